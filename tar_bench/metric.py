@@ -36,6 +36,10 @@ class Metric:
     percent: bool = False
     """Tables multiply by 100, as the task's papers do. Records and JSON never do."""
     decimals: int = 3
+    rescale: Callable[[Sequence[Row], Sequence[Output]], Sequence[Output]] | None = None
+    """For a metric that ignores a system's scale: the predictions on a common one, with the same
+    score. The permutation test mixes two systems' predictions, and needs them comparable.
+    """
 
     def named(self, id: str, title: str) -> Self:
         return replace(self, id=id, title=title)

@@ -57,6 +57,11 @@ class Subject:
     def shuffled(self) -> list[Output]:
         return random.Random(0).sample(self.perfect, len(self.perfect))
 
+    @cached_property
+    def partly_right(self) -> list[Output]:
+        pairs = zip(self.perfect, self.shuffled, strict=True)
+        return [pair[position % 3 == 0] for position, pair in enumerate(pairs)]
+
 
 def _expect(found: float, declared: float, what: str, flaw: str) -> str:
     return "" if found == declared else f"{found} {what}, but Flaws({flaw}) is {declared}"
@@ -149,17 +154,31 @@ def _one_test_set(subject: Subject) -> str:
     return ""
 
 
-def _fast_path_agrees(subject: Subject) -> str:
-    """Of the metrics that are resampled: the primary one, and those of claims."""
-    task = subject.task
+def _resampled(task: Task) -> list[Metric]:
+    """The primary metric, and those of claims."""
     used = {task.metric.id, *(claim.metric for claim in task.claims)}
-    faults = (_tally_fault(subject, m) for m in task.metrics if m.tally and m.id in used)
+    return [metric for metric in task.metrics if metric.id in used]
+
+
+def _rescaling_keeps_scores(subject: Subject) -> str:
+    gold, outputs = subject.gold, subject.partly_right
+    for metric in _resampled(subject.task):
+        if metric.rescale:
+            before, after = (
+                metric.score(gold, o) for o in (outputs, metric.rescale(gold, outputs))
+            )
+            if not np.isclose(metric.merit(before), metric.merit(after), rtol=0, atol=1e-9):
+                return f"{metric.id} is {before} before rescaling and {after} after"
+    return ""
+
+
+def _fast_path_agrees(subject: Subject) -> str:
+    faults = (_tally_fault(subject, metric) for metric in _resampled(subject.task) if metric.tally)
     return next(filter(None, faults), "")
 
 
 def _tally_fault(subject: Subject, metric: Metric) -> str:
-    pairs = zip(subject.perfect, subject.shuffled, strict=True)
-    systems = [[pair[position % 3 == 0] for position, pair in enumerate(pairs)], subject.shuffled]
+    systems = [subject.partly_right, subject.shuffled]
     fast, plain = (each(metric, subject.gold, systems) for each in (TallyScorer, PlainScorer))
     units, generator = len(fast.patterns), np.random.RandomState(0)
     weights = generator.multinomial(units, np.full(units, 1 / units), 3).T.astype(float)
@@ -202,6 +221,7 @@ _CHECKS: dict[str, Callable[[Subject], str]] = {
     "deterministic": _deterministic,
     "one-test-set": _one_test_set,
     "fast-path-agrees": _fast_path_agrees,
+    "rescaling-keeps-scores": _rescaling_keeps_scores,
     "light-declaration": _light_declaration,
 }
 CHECKS = tuple(_CHECKS)

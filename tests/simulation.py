@@ -50,6 +50,20 @@ FAMILIES = {
 RARE = {"macro F1, 10 rare classes": (metrics.macro_f1(), _labels([0.45, 0.45] + [0.01] * 10))}
 
 
+def _second_scaled(draw, distort):
+    def scaled(random, size):
+        gold, (first, second) = draw(random, size)
+        return gold, np.stack([first, distort(second)])
+
+    return scaled
+
+
+SCALED = {
+    "Pearson, two scales": (metrics.pearson(), _second_scaled(_numbers, lambda y: 100 * y + 7)),
+    "mean AUC, two scales": (metrics.mean_auc(), _second_scaled(_label_sets, np.exp)),
+}
+
+
 def sample_rows(draw, random, size, group_size=5):
     gold, systems = draw(random, size)
     rows = [Row(str(n), {}, value, f"g{n // group_size}") for n, value in enumerate(gold.tolist())]

@@ -51,6 +51,11 @@ FAULTS = [
     ("one-test-set", toy_task(test_fingerprint="0" * 16), "not the declared"),
     ("one-test-set", toy_task(gold=Data(load=lambda files: Splits(test=SPLITS.dev))), "different"),
     ("fast-path-agrees", with_metric(tally=metrics.macro_f1().tally), "differ on a resample"),
+    (
+        "rescaling-keeps-scores",
+        with_metric(rescale=lambda gold, outputs: outputs[::-1]),
+        "before rescaling",
+    ),
 ]
 
 

@@ -1,6 +1,7 @@
 """Declarations of the metrics that several tasks share. The submodules hold the arithmetic."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from tar_bench.lazy import Lazy
@@ -53,7 +54,8 @@ def mcc(positive: str) -> Metric:
 
 def pearson(per: str | None = None) -> Metric:
     """Pearson's r, or its mean over the values of ``meta[per]``; 0 for constant predictions."""
-    return _declare("pearson", "Pearson", "correlation:pearson", per=per)
+    metric = _declare("pearson", "Pearson", "correlation:pearson", per=per)
+    return replace(metric, rescale=Lazy("tar_bench.metrics.correlation:standardised", per=per))
 
 
 def mean_average_precision(cutoff: int | None = None) -> Metric:
@@ -63,7 +65,8 @@ def mean_average_precision(cutoff: int | None = None) -> Metric:
 
 def mean_auc() -> Metric:
     """The mean ROC AUC of a label set's columns, less those whose gold has one class."""
-    return _declare("mean_auc", "Mean AUC", "auc:mean_auc")
+    metric = _declare("mean_auc", "Mean AUC", "auc:mean_auc")
+    return replace(metric, rescale=Lazy("tar_bench.metrics.auc:ranks"))
 
 
 def log_loss(labels: Sequence[str]) -> Metric:

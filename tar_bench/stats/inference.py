@@ -86,7 +86,8 @@ def permutation_test(
     seed: int = 0,
 ) -> PairedTest:
     """The two-sided test that swaps the two systems' predictions, a whole unit at a time."""
-    scoring = scorer(metric, gold, [*first, *second])
+    runs = [metric.rescale(gold, run) if metric.rescale else run for run in (*first, *second)]
+    scoring = scorer(metric, gold, runs)
     # Runs are paired in rotation, so that each weighs the same whatever the numbers of seeds.
     turns = range(math.lcm(len(first), len(second)))
     pairs = [(turn % len(first), len(first) + turn % len(second)) for turn in turns]

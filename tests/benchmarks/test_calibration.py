@@ -2,9 +2,9 @@
 
 import pytest
 
-from simulation import FAMILIES, RARE, calibration
+from simulation import FAMILIES, RARE, SCALED, calibration
 
-CASES = {**FAMILIES, **RARE}
+CASES = {**FAMILIES, **RARE, **SCALED}
 
 
 @pytest.mark.parametrize("family", CASES)

@@ -51,9 +51,10 @@ def test_identical_systems_give_p_1(family):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_p_matches_exact_enumeration(family, fast):
     metric, gold, systems = case(family, 32, group_size=4)
+    mixed = [metric.rescale(gold, system) for system in systems] if metric.rescale else systems
 
     def gap(sides):
-        a, b = ([systems[sides[n // 4] ^ flip][n] for n in range(32)] for flip in (0, 1))
+        a, b = ([mixed[sides[n // 4] ^ flip][n] for n in range(32)] for flip in (0, 1))
         return abs(metric.score(gold, a) - metric.score(gold, b))
 
     gaps = [gap(sides) for sides in product((0, 1), repeat=8)]
@@ -62,6 +63,39 @@ def test_p_matches_exact_enumeration(family, fast):
     result = stats.permutation_test(tested, gold, systems[:1], systems[1:])
     assert result.exact
     assert result.p_value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("family", "distort"), [("Pearson", lambda y: 100 * y + 7), ("mean AUC", lambda y: 1e-3 * 9**y)]
+)
+def test_p_ignores_a_scale_that_the_metric_ignores(family, distort):
+    metric, gold, (first, _) = case(family, 400)
+    noise = np.random.RandomState(1).normal(0, 0.6, np.shape(first))
+    worse = np.add(first, noise)
+    plain, distorted = (
+        stats.permutation_test(metric, gold, [first], [second.tolist()], 2000).p_value
+        for second in (worse, distort(worse))
+    )
+    assert distorted == plain < 0.01
+
+
+def test_one_wild_value_is_no_evidence_against_a_system():
+    metric, gold, (first, _) = case("Pearson", 400)
+    assert stats.permutation_test(metric, gold, [first], [[1e4, *first[1:]]], 2000).p_value > 0.2
+
+
+def test_ranks_are_scipys():
+    metric, gold, (first, _) = case("mean AUC", 50)
+    expected = (scipy_stats.rankdata(first, axis=0) - 0.5) / 50
+    np.testing.assert_allclose(metric.rescale(gold, first), expected)
+
+
+@pytest.mark.parametrize("values", [[0, 0, 0, 0, 1], [2] * 5, [-1e308, 1e308, 0, 1e-9, 1e-300]])
+def test_rescaling_keeps_the_pearson_of_awkward_values(values):
+    metric, gold, _ = case("Pearson", 5)
+    assert metric.score(gold, metric.rescale(gold, values)) == pytest.approx(
+        metric.score(gold, values)
+    )
 
 
 def test_a_sampled_p_matches_the_sign_test():
