@@ -52,6 +52,7 @@ def test_a_broken_submission_is_refused(content, message):
 @pytest.mark.parametrize("task", [HATE_SPEECH, ACTIVE], ids=lambda task: task.id)
 def test_gold_is_a_table_of_ids_and_labels(task):
     assert task.format.read_gold(Files.of("id,class\n0,0\n2,1\n3,neither\n")) == GOLD
+    assert task.format.read_gold(Files.of("id,group,label\n0,ann,0\n"))[0].unit == "ann"
     with pytest.raises(InputError, match="line 3: the id '0' is repeated"):
         task.format.read_gold(Files.of("id,label\n0,0\n0,1\n"))
 
