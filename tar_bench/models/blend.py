@@ -78,7 +78,7 @@ class Blend:
             weights=dict(zip(self.members, self.weights.tolist(), strict=True)),
             shift=self.shift,
             dev={
-                name: round(abs(merit), 4)
+                name: round(merit, 4)
                 for name, merit in {**alone, "blend": merits[share, self.shift]}.items()
             },
         )

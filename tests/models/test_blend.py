@@ -40,6 +40,12 @@ def test_dev_finds_the_weights_that_made_the_gold():
     assert model.members["a"].calls == ["learn", "absorb"]
 
 
+def test_the_notes_keep_the_sign_of_a_dev_score():
+    examples = [({"a": [n], "b": [-n]}, n) for n in np.arange(10.0).tolist()]
+    model, _ = blended(toy_task(kind=Number(), metrics=(metrics.pearson(),)), examples)
+    assert model.context.notes["dev"] == {"a": 1, "b": -1, "blend": 1}
+
+
 def test_a_record_claims_dev_only_if_the_blend_was_given_some(checkpoint):
     spec = tar_bench.get_model("embedding-ngrams")
     examples = [(row.inputs, row.gold) for row in SPLITS.train]
