@@ -9,6 +9,9 @@ from typing import Any, ClassVar
 from tar_bench.errors import shown
 from tar_bench.rows import Output, Row
 
+TEXT_KINDS = ("label", "label-set", "number", "ranking")
+"""The names of the kinds that any model of whole texts can serve."""
+
 
 class Kind(ABC):
     name: ClassVar[str]

@@ -5,8 +5,7 @@ from typing import Any
 
 from tar_bench import Lazy, ModelSpec, hookimpl
 from tar_bench.checkpoints import DISTILROBERTA, MINILM
-
-TEXT_KINDS = ("label", "label-set", "number", "ranking")
+from tar_bench.kinds import TEXT_KINDS
 
 ENCODER = ModelSpec(
     id="encoder",

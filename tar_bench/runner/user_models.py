@@ -13,12 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from tar_bench.errors import InputError, unknown
+from tar_bench.kinds import TEXT_KINDS
 from tar_bench.lazy import Lazy
 from tar_bench.model import Context, Model, ModelSpec
 from tar_bench.registry import get_model, registry
 from tar_bench.storage import digest
-
-TEXT_KINDS = ("label", "label-set", "number", "ranking")
 
 
 @dataclass(frozen=True)
