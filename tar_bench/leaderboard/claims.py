@@ -63,8 +63,9 @@ def _alphabetical(test: Retest) -> str:
 def claims_page(boards: Sequence[Leaderboard], folder: Folder) -> str:
     """From the figures that publishing each task has stored. Empty if no claim has its runs."""
     tests = sorted((t for board in boards for t in retests(board)), key=_alphabetical)
+    stored = {board.task.id: folder.statistics(board.task.id) for board in boards}
     figures = [
-        folder.statistics(test.task.id).get(figure_key(test.name, test.metric, *test.entries))
+        stored[test.task.id].get(figure_key(test.name, test.metric, *test.entries))
         if test.entries
         else None
         for test in tests

@@ -12,9 +12,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _LIGATURE = re.compile(r"([-`'])(?=\1)")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
-    | {
-        character: f"{{{character}}}" for character in "[*"
-    }  # or they would join the last line's end
+    | {"[": "{[}", "*": "{*}"}  # or they would join the last line's end
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
