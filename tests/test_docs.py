@@ -10,7 +10,10 @@ from pathlib import Path
 
 import pytest
 
+import tar_bench
 from support import ROOT
+from tar_bench.leaderboard.folder import Folder
+from tar_bench.leaderboard.tables import gather
 from toys import cli, install_plugin, write
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -64,6 +67,26 @@ def test_a_pages_commands_work(page, tmp_path):
 def test_the_systems_page_follows_the_cards():
     page = runpy.run_path(str(ROOT / "docs/systems.py"))["page"]()
     assert (ROOT / "docs/systems.md").read_text() == page + "\n", "run `make docs`"
+
+
+def test_the_table_of_best_entries_follows_the_records():
+    page = (ROOT / "docs/encoders.md").read_text()
+    lines = re.findall(r"^\| \[(.+?)\]\(.+?\) \| (\**)([\d.]+)\** \| ([\d.]+) \|", page, re.M)
+    assert len(lines) == 10
+    for id, bold, score, mark in lines:
+        task = tar_bench.get_task(id)
+        rows = gather(task, Folder(ROOT / "leaderboards")).tables[0].measured
+        (entry,) = [row for row in rows if row.model.suite == "best"]
+        low = float(task.metric.format(entry.interval[0]))
+        assert (score, bool(bold)) == (task.metric.format(entry.score), low > float(mark)), id
+
+
+def test_the_readmes_rows_are_the_leaderboards():
+    rows = re.findall(r"^\| \d \| ([\w-]+).*?(\*\*.+?\| [\d. to]*)", PAGES[0].read_text(), re.M)
+    page = (ROOT / "leaderboards/cqa-b.md").read_text()
+    assert len(rows) == 4
+    for rank, (name, figures) in enumerate(rows, 1):
+        assert re.search(rf"^\| {rank} \| {name}.*{re.escape(figures)}", page, re.M), name
 
 
 def test_every_link_leads_somewhere():
