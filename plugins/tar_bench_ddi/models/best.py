@@ -1,9 +1,9 @@
-"""The cards of the entries in the suite ``best``."""
+"""The cards of the entries in the suite ``best``, and of a cheaper one outside it."""
 
 from dataclasses import replace
 
 from tar_bench import Lazy
-from tar_bench.checkpoints import MINILM
+from tar_bench.checkpoints import DEEP_MINILM, MINILM
 from tar_bench.models import ENCODER, best
 from tar_bench_ddi.models import PAIR_COLUMNS
 
@@ -24,6 +24,17 @@ PAIRS = replace(
     kinds=("label",),
     columns=PAIR_COLUMNS,
 )
+SMALL_PAIRS = best(
+    PAIRS,
+    "blinded-encoder",
+    "ddi-relations",
+    checkpoint=MINILM,
+    frozen=0,
+    epochs=1,
+    batch_size=16,
+    learning_rate=1.5e-4,
+    max_length=96,
+)
 
 BEST = (
     best(
@@ -37,15 +48,16 @@ BEST = (
         batch_size=16,
         max_length=256,
     ),
+    replace(SMALL_PAIRS, suite=None),
     best(
         PAIRS,
-        "blinded-encoder",
+        "blinded-encoder-deep",
         "ddi-relations",
-        checkpoint=MINILM,
-        frozen=0,
-        epochs=1,
+        checkpoint=DEEP_MINILM,
+        frozen=2,
+        epochs=3,
         batch_size=16,
-        learning_rate=1.5e-4,
+        learning_rate=1e-4,
         max_length=96,
     ),
 )
