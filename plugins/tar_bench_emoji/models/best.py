@@ -1,4 +1,4 @@
-"""The cards of the entries in the suite ``best``."""
+"""The cards of the entries in the suite ``best``, and of a cheaper one outside it."""
 
 from dataclasses import replace
 
@@ -14,17 +14,19 @@ GAP_EMBEDDING = replace(
     kinds=("spans",),
     params={"checkpoint": EMBEDDING_LINEAR.params["checkpoint"], "max_length": 128, "C": 1.0},
 )
+SMALL = best(
+    ENCODER_NGRAMS,
+    "emoji-encoder",
+    "emoji",
+    checkpoint=MINILM,
+    frozen=0,
+    epochs=1,
+    learning_rate=2e-4,
+)
 
 BEST = (
-    best(
-        ENCODER_NGRAMS,
-        "emoji-encoder",
-        "emoji",
-        checkpoint=MINILM,
-        frozen=0,
-        epochs=1,
-        learning_rate=2e-4,
-    ),
+    replace(SMALL, suite=None),
+    best(ENCODER_NGRAMS, "emoji-distilroberta", "emoji", frozen=2, epochs=1, learning_rate=1e-4),
     best(EMBEDDING_NGRAMS, "emoji-blend", "emoji-top5", "emoji-top10", layers=2),
     best(GAP_EMBEDDING, "gap-embedding", "emoji-placement"),
 )
