@@ -9,10 +9,11 @@ from tar_bench.formats import write_table
 from tar_bench.leaderboard.tables import Entry, Leaderboard, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_LIGATURE = re.compile(r"([-`'])(?=\1)")
+_LIGATURE = re.compile(r"([-`',])(?=\1)|[!?](?=`)")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     | {"[": "{[}", "*": "{*}"}  # or they would join the last line's end
+    | {'"': r"\char34{}"}  # under babel, a bare one starts a shorthand
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
@@ -32,7 +33,7 @@ def spreadsheet(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
 
 
 def _latex(text: str) -> str:
-    return _LIGATURE.sub(r"\1{}", " ".join(text.split()).translate(_LATEX))
+    return _LIGATURE.sub(r"\g<0>{}", " ".join(text.split()).translate(_LATEX))
 
 
 def _tabular(header: Sequence[str], rows: Iterable[Sequence[str]], columns: str) -> str:

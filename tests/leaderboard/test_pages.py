@@ -59,6 +59,13 @@ def test_latex_keeps_names_as_text(out):
     assert "plain" not in text
 
 
+def test_latex_joins_no_characters_of_a_name(out):
+    name = "a--b ,,c'' !` ?` \"s"
+    tar_bench.submit(TASK, submission(out.parent / "s.csv", 0), name, out=out)
+    text = tar_bench.tabulate(tar_bench.leaderboards(TASK, out=out), "latex", [name])
+    assert r" & a-{}-b ,{},c'{}' !{}` ?{}` \char34{}s & " in text
+
+
 def test_several_tasks_give_models_by_tasks(out):
     other = toy_task(id="other")
     tar_bench.submit(other, submission(out.parent / "s.csv", 0), "plain", out=out)
