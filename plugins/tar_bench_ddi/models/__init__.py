@@ -1,10 +1,7 @@
 """The cards of the quick baselines and of the papers' systems."""
 
-from typing import Any
-
 from tar_bench import Lazy, ModelSpec
 
-CRF_PARAMS: dict[str, Any] = {"l1": 0.05, "l2": 0.05, "iterations": 60}
 PAIR_COLUMNS = ("sentence", "position", "entities", "first", "second")
 REPORTS = "TAR 2018 Course Project Reports"
 ASCIC = f"Aščić, Dašić and Skoko, Extraction of Drug-Drug Interactions, {REPORTS}"
@@ -46,7 +43,7 @@ MODELS = (
         "token's spelling, shape and affixes, the hyphenated word around it, and its neighbours.",
         build=Lazy("tar_bench_ddi.models.crf:CrfTagger"),
         kinds=("spans",),
-        params=CRF_PARAMS,
+        params={"l1": 0.05, "l2": 0.05, "iterations": 60},
         suite="quick",
         tasks=("ddi-ner",),
     ),

@@ -53,7 +53,9 @@ def features(tokens: Sequence[Token]) -> list[list[str]]:
 
 
 class CrfTagger:
-    def __init__(self, context: Context, l1: float, l2: float, iterations: int) -> None:
+    def __init__(
+        self, context: Context, l1: float = 0.05, l2: float = 0.05, iterations: int = 60
+    ) -> None:
         self.context = context
         self.crf = CRF(c1=l1, c2=l2, max_iterations=iterations, all_possible_transitions=True)
 

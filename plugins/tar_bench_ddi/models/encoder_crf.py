@@ -9,7 +9,6 @@ from tar_bench import Context, Spans
 from tar_bench.encoders.finetuning import SpanEncoder
 from tar_bench.features.spans import Token, bio_tags, from_bio, tokenize
 from tar_bench.metrics.sums import Array
-from tar_bench_ddi.models import CRF_PARAMS
 from tar_bench_ddi.models.crf import CrfTagger, features
 
 WEIGHTS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.0, 1.0)
@@ -22,7 +21,7 @@ class EncoderCrf:
     def __init__(self, context: Context, **params: Any) -> None:
         assert isinstance(context.kind, Spans)
         self.context, self.tags = context, bio_tags(context.kind.types)
-        self.encoder, self.tagger = SpanEncoder(context, **params), CrfTagger(context, **CRF_PARAMS)
+        self.encoder, self.tagger = SpanEncoder(context, **params), CrfTagger(context)
         self.weight = WEIGHTS[0]
 
     def fit(self, train: Dataset, dev: Dataset) -> None:
