@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT
+from tar_bench.testing import CHECKS
 
 OFFLINE = ["--quiet", "--no-index", "--no-build-isolation"]
 
@@ -60,4 +61,6 @@ def test_an_installed_copy_runs_samples_and_a_new_plugin(shell, tmp_path, origin
         assert "my-task" in shell("tar-bench", "list")
         shell("tar-bench", "run", "my-task", cwd=empty)
         assert "tfidf-linear" in (empty / "leaderboards/my-task.md").read_text()
-        assert "10 passed" in shell("python", "-m", "pytest", cwd=tmp_path / "my-task")
+        assert f"{len(CHECKS) + 1} passed" in shell(
+            "python", "-m", "pytest", cwd=tmp_path / "my-task"
+        )
