@@ -40,6 +40,13 @@ class _Context(LokyContext):
         # A fixed hash seed makes the order of sets, and so a model's result, repeatable.
         self.env = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
         self.env |= dict.fromkeys(THREAD_VARIABLES, str(threads))
+        self.locks: list[Any] = []
+
+    def RLock(self) -> Any:
+        # pebble drops its locks before it ends the workers. One that is still starting would
+        # miss them, and print a traceback among the results.
+        self.locks.append(super().RLock())
+        return self.locks[-1]
 
     def Process(self, **arguments: Any) -> LokyProcess:
         return LokyProcess(env=self.env, **arguments)

@@ -44,6 +44,20 @@ class killed(good):
     def fit(self, train, dev):
         os.kill(os.getpid(), signal.SIGKILL)
 
+class slow_to_end(good):
+    def fit(self, train, dev):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        while not Path("started").exists():
+            time.sleep(0.05)
+        super().fit(train, dev)
+
+class killed_last(killed):
+    def fit(self, train, dev):
+        Path("started").touch()
+        while not list(Path().rglob("*seed0.json")):
+            time.sleep(0.05)
+        super().fit(train, dev)
+
 class stuck(good):
     def fit(self, train, dev):
         if not Path("release").exists():
@@ -117,6 +131,11 @@ def test_nan_is_no_number(project):
     )
 
 
+def test_a_worker_that_starts_while_the_pool_ends_prints_nothing(project):
+    done = cli(*RUN, *models("slow_to_end", "killed_last"), "--jobs=2", "--timeout=120")
+    assert [result["status"] for result in json.loads(done.stdout)] == ["failed", "ok"]
+
+
 def test_a_model_that_overruns_is_ended_with_its_children(project):
     good, stuck = tar_bench.run(toy_task(), ["mine.py:stuck", "mine.py:good"], timeout=12, jobs=1)
     assert (good.status, stuck.status, stuck.reason) == ("ok", "failed", "timed out after 12 s")
@@ -127,7 +146,13 @@ def test_a_model_that_overruns_is_ended_with_its_children(project):
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_worker_and_resumes(project, blow):
     arguments = [*RUN, *models("good", "stuck"), "--jobs=1"]
-    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [*COMMAND, *arguments, "--timeout=240"],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell starts its background jobs with SIGINT ignored, and children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         wait_for(lambda: (project / "pids").exists() and list(project.rglob("*seed0.json")))
         family = psutil.Process(process.pid).children(recursive=True)
         assert len(family) >= 2
