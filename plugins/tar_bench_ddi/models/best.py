@@ -50,14 +50,12 @@ BEST = (
     ),
     replace(SMALL_PAIRS, suite=None),
     best(
-        PAIRS,
+        SMALL_PAIRS,
         "blinded-encoder-deep",
         "ddi-relations",
         checkpoint=DEEP_MINILM,
         frozen=2,
         epochs=3,
-        batch_size=16,
         learning_rate=1e-4,
-        max_length=96,
     ),
 )
