@@ -1,11 +1,17 @@
 """A Hugging Face checkpoint's tokenizer and encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import (
+    MODEL_FOR_TEXT_ENCODING_MAPPING,
+    AutoConfig,
+    AutoModel,
+    AutoModelForTextEncoding,
+    AutoTokenizer,
+)
 from transformers.utils import logging
 
 from tar_bench import InputError
@@ -13,6 +19,31 @@ from tar_bench.checkpoints import locate, unavailable
 from tar_bench.neural.batches import Batch
 
 MIN_LENGTH = 8
+
+
+def _tokenizer(name: str, source: dict[str, Any]) -> Any:
+    tokenizer: Any = AutoTokenizer.from_pretrained(name, **source)
+    # Without its files a tokenizer still loads, and knows a word boundary at most.
+    if len(tokenizer.get_vocab().keys() - tokenizer.all_special_tokens) <= 1:
+        raise ValueError("it has no vocabulary: save the tokenizer beside the model")
+    return tokenizer
+
+
+def _encoder(name: str, config: Any, source: dict[str, Any]) -> Any:
+    """The model without its head, and without its decoder if it has one."""
+    listed = type(config) in MODEL_FOR_TEXT_ENCODING_MAPPING
+    model, report = (AutoModelForTextEncoding if listed else AutoModel).from_pretrained(
+        name, config=config, dtype=torch.float32, output_loading_info=True, **source
+    )
+    # The loader would leave these random. The pooler is never read.
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise ValueError(f"it lacks {len(missing)} of the model's weights, such as {missing[0]}")
+    return model.get_encoder() if model.config.is_encoder_decoder else model
+
+
+def _outermost_lists(module: nn.Module) -> Iterator[nn.ModuleList]:
+    for part in module.children():
+        yield from [part] if isinstance(part, nn.ModuleList) else _outermost_lists(part)
 
 
 class Pretrained(nn.Module):
@@ -29,33 +60,35 @@ class Pretrained(nn.Module):
         # A checkpoint's own Python code is never run.
         source: dict[str, Any] = {"revision": self.revision, "trust_remote_code": False}
         try:
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(name, **source)
+            self.tokenizer = _tokenizer(name, source)
             config = AutoConfig.from_pretrained(name, **source)
             rates = [key for key, value in config.to_dict().items() if isinstance(value, float)]
             config.update({key: dropout for key in rates if "dropout" in key})
             if layers > 0:
                 config.num_hidden_layers = min(layers, config.num_hidden_layers)
-            self.encoder: Any = AutoModel.from_pretrained(
-                name, config=config, dtype=torch.float32, **source
-            )
+            self.encoder = _encoder(name, config, source)
         except Exception as error:  # the loaders' errors share no narrower class
             raise unavailable(checkpoint, error) from error
         self.width: int = config.hidden_size
-        positions = getattr(config, "max_position_embeddings", max_length + 2) - 2
-        self.max_length = max(min(max_length, positions), MIN_LENGTH)
+        # XLNet gives -1 for no limit, and RoBERTa reserves two positions.
+        if (positions := getattr(config, "max_position_embeddings", -1)) > 0:
+            max_length = min(max_length, positions - 2)
+        self.max_length = max(max_length, MIN_LENGTH)
         self.train()  # it is loaded with dropout off, and Lightning leaves modes as they are
 
     def freeze(self, layers: int | None) -> None:
         """Fix the lowest layers (None: a third), and always the large table of pieces."""
         self.encoder.get_input_embeddings().requires_grad_(False)
-        stacks = (part for part in self.encoder.modules() if isinstance(part, nn.ModuleList))
-        stack = max(stacks, key=len, default=nn.ModuleList())
-        layers = len(stack) // 3 if layers is None else layers
+        stacks = list(_outermost_lists(self.encoder))
+        depth = max(map(len, stacks), default=0)
+        layers = depth // 3 if layers is None else layers
         if layers > 0:
-            if layers >= len(stack):
-                raise InputError(f"frozen must be below the encoder's {len(stack)} layers")
+            if layers >= depth:
+                raise InputError(f"frozen must be below the encoder's {depth} layers")
             self.encoder.requires_grad_(False)
-            stack[layers:].requires_grad_(True)
+            for stack in stacks:  # XLM keeps a list for each part of a layer
+                if len(stack) == depth:
+                    stack[layers:].requires_grad_(True)
 
     def split(self, texts: Sequence[str], seconds: Sequence[str] | None = None) -> Any:
         """The tokenizer's encoding of texts, or of pairs of texts."""
