@@ -1,6 +1,7 @@
 """Fine-tunes an encoder on texts, pairs of texts, spans, tags, or pairs of marked entities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,13 +10,15 @@ import torch
 from datasets import Dataset
 from torch import Tensor, nn
 
-from tar_bench import Context, MisfitError, Role
+from tar_bench import Context, InputError, MisfitError, Role
+from tar_bench.encoders.low_rank import low_rank_updates
 from tar_bench.encoders.pretrained import Pretrained
 from tar_bench.encoders.windows import Window, windows
 from tar_bench.features.spans import Token, bio_tags, from_bio, to_bio, tokenize
 from tar_bench.metrics.sums import Array
 from tar_bench.models.roles import read, sentences
 from tar_bench.neural.batches import Batch, Example
+from tar_bench.neural.devices import choose_device, has_bf16
 from tar_bench.neural.heads import Head, Tags, head_for
 from tar_bench.neural.layers import mean_pool
 from tar_bench.neural.model import LightningModel
@@ -23,6 +26,8 @@ from tar_bench.neural.training import Schedule
 
 ENTITY_ROLES: tuple[Role, ...] = ("marked-text", "entities", "first-entity", "second-entity")
 MARKS = "@", "#"
+LOW_RANK_CLIP = 1.0
+"""The largest norm of the gradient. With so few weights, finding it costs next to nothing."""
 
 
 def fine_tuning(epochs: int, learning_rate: float, batch_size: int) -> Schedule:
@@ -81,16 +86,30 @@ class TextEncoder(LightningModel):
         dropout: float,
         frozen: int | None,
         head: Head | None = None,
+        layers: int = 0,
+        rank: int = 0,
     ) -> None:
+        if rank < 0:
+            raise InputError("rank must be 0, which trains the weights themselves, or more")
         schedule = fine_tuning(epochs, learning_rate, batch_size)
         super().__init__(context, schedule, head or head_for(context.kind).as_scale())
-        self.load, self.frozen = partial(Pretrained, checkpoint, max_length, dropout), frozen
+        self.load = partial(Pretrained, checkpoint, max_length, dropout, layers)
+        self.frozen, self.rank = frozen, rank
 
     def network(self, train: Dataset) -> nn.Module:
         self.pretrained = self.load()
         self.pretrained.freeze(self.frozen)
         self.context.notes["revision"] = self.pretrained.revision
         return Network(self.pretrained, self.encode(train.select([0]))[0], self.head.width)
+
+    def train_on(
+        self, table: Dataset, schedule: Schedule, merit: Callable[[], float] | None = None
+    ) -> dict[str, Any]:
+        if not self.rank:
+            return super().train_on(table, schedule, merit)
+        dtype = torch.bfloat16 if has_bf16(choose_device()) else torch.float32
+        with low_rank_updates(self.pretrained.encoder, self.rank, dtype):
+            return super().train_on(table, replace(schedule, clip=LOW_RANK_CLIP), merit)
 
     def split(self, table: Dataset) -> Any:
         """The tokenizer's encoding of the table's rows."""

@@ -7,7 +7,7 @@ Attention is two plain products: in bfloat16, torch's fused kernel takes several
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
@@ -47,13 +47,19 @@ class Layout:
         return rows.index_select(0, self.row_of_place).view(*self.real.shape, -1)
 
 
-def _attend(attention: Any, rows: Tensor, layout: Layout) -> Tensor:
-    """What a layer's self-attention gives for each row."""
+def _project(attention: Any, rows: Tensor) -> Tensor:
+    """Each row's query, key and value, side by side. Plain layers do that in one product."""
     projections = attention.query, attention.key, attention.value
+    if type(attention.query) is not nn.Linear:
+        return torch.cat([projection(rows) for projection in projections], -1)
     weight = torch.cat([projection.weight for projection in projections])
     bias = torch.cat([projection.bias for projection in projections])
-    projected = layout.to_padded(functional.linear(rows, weight, bias))
+    return functional.linear(rows, weight, bias)
 
+
+def _attend(attention: Any, rows: Tensor, layout: Layout) -> Tensor:
+    """What a layer's self-attention gives for each row."""
+    projected = layout.to_padded(_project(attention, rows))
     texts, positions = layout.real.shape
     heads, width = attention.num_attention_heads, attention.attention_head_size
     by_head = projected.view(texts, positions, 3, heads, width).permute(2, 0, 3, 1, 4)

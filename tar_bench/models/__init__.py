@@ -47,6 +47,8 @@ ENCODER = ModelSpec(
         "max_length": 128,
         "dropout": 0.0,
         "frozen": None,
+        "layers": 0,
+        "rank": 0,
     },
 )
 ENCODER_NGRAMS = replace(

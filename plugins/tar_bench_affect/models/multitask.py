@@ -96,10 +96,10 @@ class MultiTask(TextEncoder):
         super().learn(tweets, dev.select([]))  # the decaying schedule is best at its end
 
     def refit(self, train: Dataset, dev: Dataset) -> None:
-        """One slower pass over dev, mixed with as many training rows."""
+        """One slower pass over dev, mixed with as many random training rows."""
         note_trained_on_dev(self.context)
         rate = self.schedule.learning_rate * SLOWER_ON_DEV
-        ratings = self._own(dev) + self._own(train)[: len(dev)]
+        ratings = self._own(dev) + self._own(train.shuffle(seed=self.context.seed))[: len(dev)]
         self.train_on(self._tweets(ratings), replace(self.schedule, epochs=1, learning_rate=rate))
 
     def split(self, table: Dataset) -> Any:
