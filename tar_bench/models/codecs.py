@@ -10,7 +10,7 @@ from tar_bench.codec import Codec
 _BY_ATTRIBUTES = {
     "tar_bench.models.trivial": "Guess GivenOrder GuessPerToken",
     "tar_bench.models.tfidf_linear": "TfidfLinear",
-    "tar_bench.models.ngrams": "CharCounts",
+    "tar_bench.models.ngram_counts": "CharCounts WordCounts",
     "tar_bench.models.learners": "Regression OrdinalRegression Classification "
     "MarginClassification PointwiseRanking MultiLabel",
     "tar_bench.models.estimators": "Estimator",

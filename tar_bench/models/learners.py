@@ -21,6 +21,8 @@ RANKING_C = 1.0
 RIDGE_ALPHA = 1.0
 LOGITS_PER_MARGIN = 3.0
 """Brings an SVM's margins to about the size of logits, for blends."""
+DUAL_TOLERANCE = 1.0
+"""Bounds the worst row's change of logit in the last pass. A tighter one gains nothing on dev."""
 TINY = 1e-9
 
 
@@ -165,9 +167,10 @@ class MultiLabel(Learner):
     """A logistic regression for each label of a set."""
 
     def linear(self, C: float, seed: int) -> Any:
-        return OneVsRestClassifier(
-            LogisticRegression(C=LOGISTIC_C * C, solver="liblinear", dual=True, random_state=seed)
+        logistic = LogisticRegression(
+            C=LOGISTIC_C * C, solver="liblinear", dual=True, tol=DUAL_TOLERANCE, random_state=seed
         )
+        return OneVsRestClassifier(logistic)
 
     def boosted(self, **options: Any) -> Any:
         from lightgbm import LGBMClassifier

@@ -64,7 +64,8 @@ def redact(message: str, folds: Iterable[Splits]) -> str:
 
 def redact_notes(notes: dict[str, Any], folds: Callable[[], Iterable[Splits]]) -> dict[str, Any]:
     """A model's notes less quotations, in names and values. The folds load only if need be."""
-    phrases = sorted({text for text in _note_texts(notes) if len(_WORD.findall(text)) > 1})
+    texts = set(_note_texts(notes)) - {"train+dev"}  # our own mark, which most runs have
+    phrases = sorted(text for text in texts if len(_WORD.findall(text)) > 1)
     if not phrases:
         return notes
     # One pass over the corpus serves them all. No corpus has the word between them.

@@ -1,16 +1,24 @@
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
-from tar_bench.models.ngrams import CharCounts
+from tar_bench.models.ngram_counts import TOKEN, CharCounts, WordCounts
 
-TEXTS = st.lists(st.text("abÁ!😂 \n", max_size=12), min_size=1, max_size=6)
+TEXTS = st.lists(st.text("abÁİ!😂 \n\0", max_size=12), min_size=1, max_size=6)
+PEERS = {CharCounts: {"analyzer": "char_wb"}, WordCounts: {"token_pattern": TOKEN.pattern}}
 
 
-@given(TEXTS, TEXTS, st.integers(1, 2))
-def test_char_counts_equal_scikit_learns(train, test, min_df):
-    train = [*train, "ab", "ab"]
-    ours = CharCounts((2, 4), min_df)
-    theirs = CountVectorizer(analyzer="char_wb", ngram_range=(2, 4), min_df=min_df)
-    assert (ours.fit_transform(train) != theirs.fit_transform(train)).nnz == 0
-    assert (ours.transform(test) != theirs.transform(test)).nnz == 0
+def columns(counter, train, test):
+    """Each n-gram's counts in all the texts, in no order of the n-grams."""
+    counts = [counter.fit_transform(train).toarray(), counter.transform(test).toarray()]
+    return sorted(np.vstack(counts).T.tolist())
+
+
+@pytest.mark.parametrize("counter", PEERS)
+@given(TEXTS, TEXTS, st.sampled_from([(1, 1), (1, 3), (2, 5)]), st.integers(1, 2))
+def test_the_counts_equal_scikit_learns(counter, train, test, lengths, min_df):
+    train = [*train, "ab a", "ab a"]
+    theirs = CountVectorizer(ngram_range=lengths, min_df=min_df, **PEERS[counter])
+    assert columns(counter(lengths, min_df), train, test) == columns(theirs, train, test)

@@ -1,0 +1,124 @@
+"""The counts of scikit-learn's ``CountVectorizer``, several times faster, in other columns.
+
+An n-gram is never made into a string. It is known by a code: the number of the n-gram that is
+one shorter, joined with its last symbol. So NumPy finds all those of one length at once.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, count, repeat
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from tar_bench.metrics.sums import Array
+
+# Words, and each mark or emoji alone. Every text has the empty token, so no vocabulary is empty.
+TOKEN = re.compile(r"^|\w+|[^\w\s]")
+SYMBOLS = 2**31
+"""More than there are characters, or distinct words."""
+UNKNOWN = SYMBOLS - 1
+
+
+def _numbered(texts: Sequence[Sequence[str]]) -> tuple[Array, dict[str, int]]:
+    """The number of each word of all the texts, in one row, and the numbering."""
+    numbering: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(numbering.__getitem__, chain.from_iterable(texts)), np.int64)
+    return numbers, dict(numbering)
+
+
+def _lengths(sequences: Sequence[Sequence[str]]) -> Array:
+    return np.fromiter(map(len, sequences), np.int64)
+
+
+def _tally(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_matrix:
+    """How often each pair of a row and a column occurs."""
+    return sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), shape)
+
+
+class NgramCounts(TransformerMixin, BaseEstimator, ABC):
+    """Has a column for each n-gram that at least ``min_df`` training texts hold."""
+
+    def __init__(self, ngram_range: tuple[int, int], min_df: int = 1) -> None:
+        self.ngram_range = ngram_range
+        self.min_df = min_df
+
+    @abstractmethod
+    def _count_texts(self, texts: Sequence[str], fitting: bool) -> sparse.csr_matrix:
+        """What ``_count`` gives for the texts' symbols."""
+
+    def fit(self, texts: Sequence[str], y: object = None) -> Self:
+        self.fit_transform(texts)
+        return self
+
+    def fit_transform(self, texts: Sequence[str], y: object = None) -> sparse.csr_matrix:
+        self.codes_: list[Array] = []
+        """For each length from 1 up, the sorted codes. An n-gram's number is its place there."""
+        counts = self._count_texts(texts, fitting=True)
+        self.kept_ = np.flatnonzero(np.bincount(counts.indices) >= self.min_df)
+        return counts[:, self.kept_]
+
+    def transform(self, texts: Sequence[str]) -> sparse.csr_matrix:
+        return self._count_texts(texts, fitting=False)[:, self.kept_]
+
+    def _count(self, symbols: Array, lengths: Array, fitting: bool) -> sparse.csr_matrix:
+        """Each sequence's count of every training n-gram. The sequences lie end to end."""
+        shortest, longest = self.ngram_range
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        ends = np.repeat(lengths.cumsum(), lengths)
+        starts, numbers = np.arange(len(symbols)), np.zeros(len(symbols), np.int64)
+        blocks = []
+        for n in range(1, longest + 1):
+            fits = starts + n <= ends[starts]
+            starts = starts[fits]
+            codes = numbers[fits] * SYMBOLS + symbols[starts + n - 1]
+            codes, numbers = np.unique(codes, return_inverse=True)
+            if fitting:
+                self.codes_.append(codes)
+            else:
+                numbers = _places(self.codes_[n - 1], codes)[numbers]
+                starts, numbers = starts[numbers >= 0], numbers[numbers >= 0]
+            if n >= shortest:
+                shape = len(lengths), len(self.codes_[n - 1])
+                blocks.append(_tally(owners[starts], numbers, shape))
+        return sparse.hstack(blocks, format="csr")
+
+
+def _places(known: Array, codes: Array) -> Array:
+    """Each code's place among the sorted known ones, or -1."""
+    places = known.searchsorted(codes)
+    return np.where(np.append(known, -1)[places] == codes, places, -1)
+
+
+class WordCounts(NgramCounts):
+    """N-grams of the lower-cased matches of ``TOKEN``."""
+
+    def _count_texts(self, texts: Sequence[str], fitting: bool) -> sparse.csr_matrix:
+        tokens = [TOKEN.findall(text.lower()) for text in texts]
+        if fitting:
+            symbols, self.numbering_ = _numbered(tokens)
+        else:
+            found = map(self.numbering_.get, chain.from_iterable(tokens), repeat(UNKNOWN))
+            symbols = np.fromiter(found, np.int64)
+        return self._count(symbols, _lengths(tokens), fitting)
+
+
+class CharCounts(NgramCounts):
+    """N-grams of characters, as with ``analyzer="char_wb"``.
+
+    They never cross a space, so each distinct word is analysed once, and a matrix product adds
+    the words up.
+    """
+
+    def _count_texts(self, texts: Sequence[str], fitting: bool) -> sparse.csr_matrix:
+        words = [text.lower().split() for text in texts]
+        numbers, distinct = _numbered(words)
+        owners = np.repeat(np.arange(len(words)), _lengths(words))
+        word_counts = _tally(owners, numbers, (len(words), len(distinct)))
+        padded = [f" {word} " for word in distinct]
+        characters = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), "<u4")
+        return word_counts @ self._count(characters, _lengths(padded), fitting)
