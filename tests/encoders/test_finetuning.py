@@ -9,7 +9,9 @@ import tar_bench
 from networks import assert_sound, fitted
 from tar_bench import InputError, Label, LabelSet, Number, Ranking, Spans, TarBenchError, metrics
 from tar_bench.cache.named_files import checkpoint_revision, named_files
+from tar_bench.encoders.low_rank import low_rank_updates
 from tar_bench.encoders.pretrained import Pretrained
+from tar_bench.neural.batches import Batches
 from toys import toy_task
 
 ENCODER = tar_bench.get_model("encoder")
@@ -107,6 +109,52 @@ def test_frozen_layers_keep_their_weights(checkpoint):
     assert all(".layer.1." in name for name in moved)
     with pytest.raises(InputError, match="below the encoder's 2 layers"):
         Pretrained(checkpoint, 64).freeze(2)
+
+
+def test_a_rank_changes_each_free_matrix_by_that_rank_and_nothing_else(checkpoint):
+    params = {"checkpoint": checkpoint, "epochs": 2, "learning_rate": 0.01, "frozen": 1, "rank": 2}
+    model, _ = fitted(toy_task(), ENCODER, CASES["label"][2], **params)
+    before, after = Pretrained(checkpoint, 64).state_dict(), model.pretrained.state_dict()
+    assert list(after) == list(before)
+    changes = {name: after[name] - before[name] for name in before}
+    moved = {name: change for name, change in changes.items() if change.any()}
+    assert list(moved) == [n for n in before if ".layer.1." in n and before[n].ndim == 2]
+    assert {int(torch.linalg.matrix_rank(change, rtol=1e-3)) for change in moved.values()} == {2}
+
+
+@pytest.mark.parametrize("case", ["label", "spans"])
+def test_low_rank_updates_learn(case, checkpoint):
+    kind, metric, rows = CASES[case]
+    task = toy_task(kind=kind, metrics=(metric,), inputs=ROLES)
+    params = {**FAST, "learning_rate": 0.03, "checkpoint": checkpoint, "rank": 4}
+    assert_sound(task, ENCODER, rows, **params)
+
+
+@pytest.mark.parametrize("unpadded", [False, True])
+def test_merged_updates_compute_what_was_trained(unpadded, checkpoint):
+    pretrained = Pretrained(checkpoint, 64)
+    (batch,) = Batches(pretrained.examples(pretrained.split(TEXTS[:5])), 8)
+    untrained = pretrained(batch, unpadded)
+    with low_rank_updates(pretrained.encoder, 2, torch.float32):
+        torch.testing.assert_close(pretrained(batch, unpadded), untrained)
+        for weight in pretrained.parameters():
+            if weight.requires_grad:
+                torch.nn.init.normal_(weight, std=0.2)
+        trained = pretrained(batch, unpadded)
+    assert not torch.allclose(trained, untrained, atol=0.01)
+    torch.testing.assert_close(pretrained(batch, unpadded), trained)
+    assert all(weight.requires_grad for weight in pretrained.parameters())
+
+
+def test_a_rank_that_cannot_be_is_refused(checkpoint):
+    with pytest.raises(InputError, match="rank must be"):
+        fitted(toy_task(), ENCODER, CASES["label"][2], checkpoint=checkpoint, rank=-1)
+    no_linear_layer = torch.nn.Conv1d(2, 2, 1)
+    with (
+        pytest.raises(InputError, match="linear layers"),
+        low_rank_updates(no_linear_layer, 2, None),
+    ):
+        pass
 
 
 def test_a_third_of_the_layers_is_frozen_by_default(checkpoint):

@@ -10,6 +10,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForTextEncoding, AutoTo
 
 from tar_bench import Context, Label, TarBenchError
 from tar_bench.encoders.embeddings import Embedder
+from tar_bench.encoders.low_rank import low_rank_updates
 from tar_bench.encoders.pretrained import Pretrained
 from tar_bench.neural.batches import Batches
 
@@ -99,3 +100,16 @@ def test_the_embedder_counts_the_texts_that_are_new(checkpoint):
     for count in (32, 33):
         embed([f"sunny {n}" for n in range(count)])
     assert seen == [(16, 32, "text"), (32, 32, "text"), (1, 1, "text")]
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_an_architecture_learns_low_rank_updates(architecture, checkpoint, tmp_path):
+    pretrained = Pretrained(save(architecture, tmp_path, checkpoint), 64)
+    pretrained.freeze(None)
+    untrained = states(pretrained, ["sunny day"])
+    with low_rank_updates(pretrained.encoder, 2, torch.bfloat16):
+        optimizer = torch.optim.Adam([w for w in pretrained.parameters() if w.requires_grad], 0.01)
+        with torch.autocast("cpu", torch.bfloat16):
+            states(pretrained, ["sunny day"])[:, 0].sum().backward()
+        optimizer.step()
+    assert states(pretrained, ["sunny day"])[:, 0].sum() < untrained[:, 0].sum()

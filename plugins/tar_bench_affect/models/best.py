@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tar_bench import Lazy, ModelSpec
-from tar_bench.checkpoints import MINILM, ROBERTA
+from tar_bench.checkpoints import MINILM, ROBERTA_LARGE
 from tar_bench.models import ENCODER, ENCODER_NGRAMS, best, specialised
 
 MULTITASK = specialised(
@@ -16,7 +16,7 @@ MULTITASK = specialised(
     columns=("text",),
     params={**ENCODER.params, "epochs": 1, "batch_size": 16, "repeats": 1},
 )
-LARGE = {"checkpoint": ROBERTA, "frozen": 4, "learning_rate": 4e-5}
+LARGE = {"checkpoint": ROBERTA_LARGE, "layers": 20, "frozen": 8, "rank": 16, "learning_rate": 5e-4}
 SMALL = {"checkpoint": MINILM, "frozen": 0, "learning_rate": 1.5e-4}
 
 
