@@ -28,6 +28,10 @@ class Row:
         """Its group, or else its id."""
         return self.group or self.id
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A dataclass with slots would look its fields up again for each row of a corpus."""
+        return type(self), (self.id, self.inputs, self.gold, self.group, self.meta)
+
 
 @dataclass(frozen=True)
 class Splits:

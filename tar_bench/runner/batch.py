@@ -84,7 +84,7 @@ class Batch:
         for run in runs:
             _ = run.recipe  # taken now, so that an edit during the run is noticed
         # The largest data goes first, so that no long job starts when the others are done.
-        runs = sorted(runs, key=lambda run: -len(run.plan.data.folds))
+        runs = sorted(runs, key=lambda run: -len(run.plan.data.folds) * run.plan.data.fold_count)
         fresh_since = self.began if self.force else 0.0
         jobs = [replace(run.job(), fresh_since=fresh_since) for run in runs]
         names = [_name(run) for run in runs]

@@ -23,6 +23,7 @@ from tar_bench.errors import MisfitError, OutputError, ServerError, TarBenchErro
 from tar_bench.inputs import Inputs
 from tar_bench.kinds import Kind
 from tar_bench.lazy import Lazy
+from tar_bench.memory import without_collection
 from tar_bench.metric import Metric
 from tar_bench.model import ModelSpec, Wording, ignore_progress
 from tar_bench.protocols import Protocol, Trial
@@ -113,7 +114,8 @@ def trials(
     job: Job, asking: Asking, threads: int = 1, reporter: Reporter | None = None
 ) -> Iterator[tuple[Trial, Sequence[Row]]]:
     """A trial for each of the job's folds and, when tuning, the rows that it is scored against."""
-    folds: list[Splits] = pickle.loads(job.folds)
+    with without_collection():
+        folds: list[Splits] = pickle.loads(job.folds)
     for number, fold in enumerate(folds):
         if reporter:
             reporter.start_fold(number, len(folds))

@@ -10,6 +10,7 @@ from tar_bench.data.loading import Source
 from tar_bench.data.store import DEFAULT_EDITION
 from tar_bench.data.views import TooLittleDataError, View
 from tar_bench.errors import DataUnavailableError, InputError, unknown
+from tar_bench.memory import without_collection
 from tar_bench.records.folder import Folder
 from tar_bench.runner.grids import grid
 from tar_bench.runner.planning import Plan, defaults, suite_models
@@ -111,7 +112,8 @@ class Request:
             raise DataUnavailableError(
                 f"it is a large download, made on request. Run `tar-bench data fetch {task.id}`"
             )
-        data = Prepared(Source(task, edition, sample), self.view)
+        with without_collection():
+            data = Prepared(Source(task, edition, sample), self.view)
         if self.train_sizes:
             data.check_train_size(max(self.train_sizes))
         return data

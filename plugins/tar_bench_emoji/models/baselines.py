@@ -92,7 +92,7 @@ class GapLinear:
             [label is not None for gaps, spans in tweets for label in gaps.labels(spans)],
         )
         self.chooser = fitted(
-            make_pipeline(self.tweet_features(), LogisticRegression(C=TYPE_C, max_iter=1000)),
+            make_pipeline(self.tweet_features(), LogisticRegression(C=TYPE_C, solver="newton-cg")),
             [text for text, spans in pairs for _ in spans],
             [span["type"] for _, spans in pairs for span in spans],
         )
