@@ -14,7 +14,8 @@ CIVIC = (
         "bosnjak-brc",
         "better than",
         "bosnjak-retrieval",
-        differences=OTHER_DATA,
+        differences=f"{OTHER_DATA} The network describes a sentence by the text around it, of "
+        "which they have little or none, so the verdict says little about articles.",
         stand_in=True,
     ),
     Claim(

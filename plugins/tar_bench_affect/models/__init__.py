@@ -35,6 +35,12 @@ _INJAC_GRU = (
     "To train on a CPU, the GRU has 128 units instead of 512. The dense layer reads them all: the "
     "paper's input size of 64 does not agree with its GRU's size.",
 )
+_LOZIC_RELU = "The paper names no activation. Ours is ReLU."
+_LOZIC_LINEAR = (
+    "The paper names no activation, and Keras's default is none. Dev chose that here, by 0.545 "
+    "against 0.526 over three seeds. Under ReLU, a seed can leave both filters blind to the words "
+    "that raise intensity."
+)
 _VESINGER_BILSTM = (
     "The first 50 principal components of general English word vectors replace the 50-dimensional "
     "GloVe vectors of tweets, which are not on the model hub. They stay fixed.",
@@ -96,7 +102,9 @@ def _injac(
     )
 
 
-def _lozic(name: str, filters: int, size: int, dropout: float, *departures: str) -> ModelSpec:
+def _lozic(
+    name: str, filters: int, size: int, dropout: float, relu: bool, activation: str
+) -> ModelSpec:
     return ModelSpec(
         id=f"lozic-{name}",
         summary="Joins each word's vector with its intensity of anger, fear, joy and sadness. A "
@@ -114,6 +122,7 @@ def _lozic(name: str, filters: int, size: int, dropout: float, *departures: str)
             "filters": filters,
             "size": size,
             "dropout": dropout,
+            "relu": relu,
         },
         suite="papers",
         tasks=("affect-ei-reg",),
@@ -123,12 +132,11 @@ def _lozic(name: str, filters: int, size: int, dropout: float, *departures: str)
             "tweets, which are not on the model hub. Dev chose to keep all their 384 dimensions.",
             "A word's closeness to Empath's four emotion categories replaces the NRC affect "
             "lexicon, which cannot be installed on open terms.",
-            "Our copy of the paper lacks its figure, and the text names no activation, pooling or "
-            "output layer. Ours are ReLU, the mean over words (chosen on dev) and "
-            "one sigmoid unit.",
+            "Our copy of the paper lacks its figure, and the text names no pooling or output "
+            "layer. Ours are the mean over words (chosen on dev) and one sigmoid unit.",
+            activation,
             "Training stops early on dev. The paper stopped on a fold of train, to keep dev for "
             "its search among architectures.",
-            *departures,
         ),
     )
 
@@ -190,20 +198,14 @@ MODELS = (
             *_INJAC_GRU,
             "The SVR has the departures of injac-svr. Since it is fitted on dev too, its weight is "
             "the dev score of a copy fitted on train alone.",
+            "It falls 0.030 short of the paper, and its members 0.027 on average. So the gap is "
+            "theirs, not the averaging's.",
         ),
         uses=("pretrained", "other-data"),
     ),
-    _lozic(
-        "minimal",
-        2,
-        1,
-        0.25,
-        "With two filters it depends on the seed. Where both start with negative output weights, "
-        "as under seed 1, neither learns the words that raise intensity, and so the mean falls "
-        "0.040 short of the paper.",
-    ),
-    _lozic("small", filters=10, size=3, dropout=0.5),
-    _lozic("best", filters=100, size=3, dropout=0.75),
+    _lozic("minimal", filters=2, size=1, dropout=0.25, relu=False, activation=_LOZIC_LINEAR),
+    _lozic("small", filters=10, size=3, dropout=0.5, relu=True, activation=_LOZIC_RELU),
+    _lozic("best", filters=100, size=3, dropout=0.75, relu=True, activation=_LOZIC_RELU),
     ModelSpec(
         id="vesinger-svr",
         summary="Joins 11 features of a tweet's sentiment scores, negations and punctuation with "

@@ -31,15 +31,18 @@ def affect(words: Sequence[str], vectors: str) -> Array:
 class ConvNet(nn.Module):
     """A convolution, batch normalisation and dropout, averaged over the words."""
 
-    def __init__(self, inputs: int, outputs: int, filters: int, size: int, dropout: float) -> None:
+    def __init__(
+        self, inputs: int, outputs: int, filters: int, size: int, dropout: float, relu: bool
+    ) -> None:
         super().__init__()
+        self.activation = nn.ReLU() if relu else nn.Identity()
         self.convolution = Convolution(inputs, filters, size)
         self.normalisation = nn.BatchNorm1d(filters)
         self.dropout = nn.Dropout(dropout)
         self.dense = nn.Linear(filters, outputs)
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        maps = self.convolution(vectors, mask).relu()
+        maps = self.activation(self.convolution(vectors, mask))
         # Padding must stay out of the batch's statistics, and one word alone has none.
         words = maps[mask]
         self.normalisation.train(self.training and len(words) > 1)
@@ -49,12 +52,19 @@ class ConvNet(nn.Module):
 
 
 def convnet(
-    context: Context, vectors: str, width: int, epochs: int, filters: int, size: int, dropout: float
+    context: Context,
+    vectors: str,
+    width: int,
+    epochs: int,
+    filters: int,
+    size: int,
+    dropout: float,
+    relu: bool,
 ) -> LexiconNetwork:
     """The paper's network, in any of its three sizes."""
     return LexiconNetwork(
         context,
-        partial(ConvNet, filters=filters, size=size, dropout=dropout),
+        partial(ConvNet, filters=filters, size=size, dropout=dropout, relu=relu),
         tokens,
         partial(affect, vectors=vectors),
         Schedule(epochs),

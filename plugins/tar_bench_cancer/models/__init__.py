@@ -69,7 +69,9 @@ BOSNJAK_BRC = ModelSpec(
         "nor pool size: they are ReLU and all sentences.",
         "As in the paper, a sentence gets the states that enter it, so of a one-sentence text only "
         "the first word counts. A fifth of cancer-civic's texts are such. states=exiting, which "
-        "the paper proposes as future work, removes that limit.",
+        "the paper proposes as future work, removes that limit. On dev, with one seed, it lowers "
+        "the log loss from 1.08 to 0.82, where bosnjak-retrieval has 0.59. So this explains about "
+        "half of the gap between the two on such short texts.",
         "The vectors are MiniLM's, projected to 200 dimensions, since no package holds the PubMed "
         "word2vec model.",
         "Aliases of the gene are not replaced, since no package holds HUGO's table.",

@@ -16,6 +16,12 @@ UNSTATED = (
     "member but the network is balanced, and a tie goes to the member that is named first."
 )
 SMALL_TREES = "For speed, each tree of the forest sees at most 10,000 rows."
+WEAK_PAIRS = (
+    "The low score is the design's. The pairs of a sentence differ only by their names, and 81% of "
+    "the interactions in train share their sentence with a pair that has none. The paper's 0.445 "
+    "for one stage is a mean that includes the easy class of no interaction, on a random split of "
+    "the sentences. Measured so on train, ours has 0.450."
+)
 NO_LSTM = "The vote lacks the LSTM, a neural model over GloVe vectors, which are in no package."
 
 
@@ -177,6 +183,7 @@ MODELS = (
         "regression, a feed-forward network and a random forest vote among the five labels.",
         VOTERS,
         SMALL_TREES,
+        WEAK_PAIRS,
     ),
     _baban(
         "pairs-two-stage",
@@ -186,6 +193,7 @@ MODELS = (
         VOTERS,
         SMALL_TREES,
         f"{NO_LSTM} The paper puts its share at 0.6 points.",
+        WEAK_PAIRS,
     ),
     ModelSpec(
         id="matosevic-svm",
