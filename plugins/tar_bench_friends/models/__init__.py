@@ -72,6 +72,8 @@ MODELS = (
             "and Lin's noun data is in no package.",
             "The numbers of distance features are the paper's, which it chose on the test set. "
             "Nothing is tuned here.",
+            "With only ten trees, five seeds span four points of macro F1. The paper's single "
+            "score lies within them.",
         ),
     ),
 )
