@@ -30,6 +30,14 @@ def _name(run: Run) -> str:
     return f"{run.plan.data.task.id}, {run.full_label}, {stage}"
 
 
+def _likely_work(run: Run) -> int:
+    """The bytes of all the folds' data, or nothing for a trivial baseline."""
+    data = run.plan.data
+    if run.plan.model.spec.id == data.task.kind.baseline:
+        return 0
+    return len(data.folds) * data.fold_count
+
+
 @dataclass
 class Batch:
     """The runs of one command."""
@@ -83,8 +91,8 @@ class Batch:
             return
         for run in runs:
             _ = run.recipe  # taken now, so that an edit during the run is noticed
-        # The largest data goes first, so that no long job starts when the others are done.
-        runs = sorted(runs, key=lambda run: -len(run.plan.data.folds) * run.plan.data.fold_count)
+        # The longest go first, so that none starts when the others are done.
+        runs = sorted(runs, key=_likely_work, reverse=True)
         fresh_since = self.began if self.force else 0.0
         jobs = [replace(run.job(), fresh_since=fresh_since) for run in runs]
         names = [_name(run) for run in runs]
