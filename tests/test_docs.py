@@ -15,8 +15,6 @@ import pytest
 import tar_bench
 from classes import table
 from support import ROOT
-from tar_bench.leaderboard.gathering import gather
-from tar_bench.records.folder import Folder
 from toys import cli, install_plugin, published_bytes, write
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -161,7 +159,7 @@ def test_the_table_of_best_entries_follows_the_records():
     assert len(lines) == 16
     for id, score, mark, verdict, best_quoted in lines:
         task = tar_bench.get_task(id)
-        board = gather(task, Folder(ROOT / "leaderboards"))
+        board = tar_bench.leaderboards(task, out=ROOT / "leaderboards")[0]
         rows, shown = board.tables[0].entries, task.metric.format
         (entry,) = [row for row in rows if row.model and row.model.suite == "best"]
         quoted = [row for row in rows if row.quoted]

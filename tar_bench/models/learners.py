@@ -21,8 +21,8 @@ RANKING_C = 1.0
 RIDGE_ALPHA = 1.0
 LOGITS_PER_MARGIN = 3.0
 """Brings an SVM's margins to about the size of logits, for blends."""
-DUAL_TOLERANCE = 1.0
-"""Bounds the worst row's change of logit in the last pass. A tighter one gains nothing on dev."""
+DUAL_TOLERANCE = 0.1
+"""liblinear's own default. A tighter one gains nothing on dev; a looser one skews small data."""
 TINY = 1e-9
 
 

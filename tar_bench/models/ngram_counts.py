@@ -6,9 +6,8 @@ one shorter, joined with its last symbol. So NumPy finds all those of one length
 
 import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count, repeat
+from itertools import chain, repeat
 from typing import Self
 
 import numpy as np
@@ -25,10 +24,14 @@ UNKNOWN = SYMBOLS - 1
 
 
 def _numbered(texts: Sequence[Sequence[str]]) -> tuple[Array, dict[str, int]]:
-    """The number of each word of all the texts, in one row, and the numbering."""
-    numbering: dict[str, int] = defaultdict(count().__next__)
+    """The number of each word of all the texts, in one row, and the numbering.
+
+    It is alphabetical, so that the order in which a text is summed up depends on no other text.
+    """
+    distinct = sorted(set(chain.from_iterable(texts)))
+    numbering = {word: number for number, word in enumerate(distinct)}
     numbers = np.fromiter(map(numbering.__getitem__, chain.from_iterable(texts)), np.int64)
-    return numbers, dict(numbering)
+    return numbers, numbering
 
 
 def _lengths(sequences: Sequence[Sequence[str]]) -> Array:

@@ -74,7 +74,9 @@ def test_a_lambda_in_a_pipeline_needs_trust():
     ],
 )
 def test_edited_data_can_name_no_module_and_no_file(monkeypatch, old, new):
-    folder = save(toy_task(), "tfidf-linear")
+    is_in_a_vectorizer = old in ('"numpy:float64"', '"input":"content"')
+    pipeline = make_pipeline(TfidfVectorizer(), DecisionTreeClassifier())
+    folder = save(toy_task(), pipeline if is_in_a_vectorizer else "tfidf-linear")
     write(folder / "code/mine.py", MARKING)
     monkeypatch.syspath_prepend(folder / "code")
     edit(folder / "model.json", old, new)

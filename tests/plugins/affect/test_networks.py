@@ -54,7 +54,7 @@ def test_affect_intensities_are_of_anger_fear_joy_and_sadness(tmp_path, monkeypa
 
 
 def test_padding_stays_out_of_batch_normalisation():
-    network = lozic_networks.ConvNet(4, 1, filters=3, size=3, dropout=0)
+    network = lozic_networks.ConvNet(4, 1, filters=3, size=3, dropout=0, relu=True)
     vectors, mask = torch.randn(2, 9, 4), torch.arange(9) < torch.tensor([[3], [1]])
     torch.testing.assert_close(network(vectors, mask), network(vectors[:, :3], mask[:, :3]))
     assert network(vectors[1:], mask[1:]).isfinite().all()
