@@ -64,3 +64,9 @@ def missing_extra(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError) and error.name in _NEURAL_MODULES:
         return f"it needs {error.name}, which the extra neural brings: pip install '.[neural]'"
     return ""
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    """Raise InputError unless a parameter is a whole number, no less than ``least``."""
+    if type(value) is not int or value < least:
+        raise InputError(f"{name} must be a whole number, from {least}")

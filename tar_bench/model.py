@@ -18,6 +18,8 @@ Resource = Literal["dev", "pretrained", "other-data"]
 pretrained model or word vectors, or it read other data, such as a corpus or a lexicon.
 """
 RESOURCES: tuple[Resource, ...] = get_args(Resource)
+TRAIN_AND_DEV = "train+dev"
+"""The note ``trained_on`` of a run that was fitted on dev too."""
 
 Unit = Literal["step", "epoch", "row", "text", "label"]
 """What a model counts as it works."""

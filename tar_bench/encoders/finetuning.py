@@ -10,10 +10,11 @@ import torch
 from datasets import Dataset
 from torch import Tensor, nn
 
-from tar_bench import Context, InputError, MisfitError, Role
+from tar_bench import Context, MisfitError, Role
 from tar_bench.encoders.low_rank import low_rank_updates
 from tar_bench.encoders.pretrained import Pretrained
 from tar_bench.encoders.windows import Window, windows
+from tar_bench.errors import check_whole
 from tar_bench.features.spans import Token, bio_tags, from_bio, to_bio, tokenize
 from tar_bench.metrics.sums import Array
 from tar_bench.models.roles import read, sentences
@@ -89,8 +90,7 @@ class TextEncoder(LightningModel):
         layers: int = 0,
         rank: int = 0,
     ) -> None:
-        if rank < 0:
-            raise InputError("rank must be 0, which trains the weights themselves, or more")
+        check_whole("rank", rank, 0)
         schedule = fine_tuning(epochs, learning_rate, batch_size)
         super().__init__(context, schedule, head or head_for(context.kind).as_scale())
         self.load = partial(Pretrained, checkpoint, max_length, dropout, layers)

@@ -13,6 +13,7 @@ from transformers import (
 
 from tar_bench import InputError
 from tar_bench.encoders.unpadded import can_run_unpadded, run_unpadded
+from tar_bench.errors import check_whole
 from tar_bench.neural.batches import Batch
 from tar_bench.neural.loading import load_tokenizer, opening, weights
 
@@ -65,6 +66,7 @@ class Pretrained(nn.Module):
     ) -> None:
         """``layers`` keeps only so many of the lowest layers; 0 keeps them all."""
         super().__init__()
+        check_whole("layers", layers, 0)
         self.tokenizer, self.encoder, self.revision = load(checkpoint, _encoder, dropout, layers)
         self.width: int = self.encoder.config.hidden_size
         self.max_length = readable_length(self.encoder.config, max_length)

@@ -62,14 +62,29 @@ class NgramCounts(TransformerMixin, BaseEstimator, ABC):
         self.codes_: list[Array] = []
         """For each length from 1 up, the sorted codes. An n-gram's number is its place there."""
         counts = self._count_texts(texts, fitting=True)
-        self.kept_ = np.flatnonzero(np.bincount(counts.indices) >= self.min_df)
-        return counts[:, self.kept_]
+        common = np.bincount(counts.indices) >= self.min_df
+        self._keep(common)
+        return counts[:, common]
 
     def transform(self, texts: Sequence[str]) -> sparse.csr_matrix:
-        return self._count_texts(texts, fitting=False)[:, self.kept_]
+        return self._count_texts(texts, fitting=False)
+
+    def _keep(self, columns: Array) -> None:
+        """Forget all n-grams but these columns' and their beginnings: a saved model holds none."""
+        shortest = self.ngram_range[0]
+        sizes = [len(codes) for codes in self.codes_[shortest - 1 :]]
+        kept = np.split(columns, np.cumsum(sizes)[:-1])
+        for n in range(shortest - 1, 0, -1):
+            beginnings = self.codes_[n][kept[0]] // SYMBOLS
+            kept.insert(0, np.isin(np.arange(len(self.codes_[n - 1])), beginnings))
+        new_numbers = np.zeros(1, np.int64)
+        for index, stays in enumerate(kept):
+            beginnings, symbols = np.divmod(self.codes_[index][stays], SYMBOLS)
+            self.codes_[index] = new_numbers[beginnings] * SYMBOLS + symbols
+            new_numbers = stays.cumsum() - 1
 
     def _count(self, symbols: Array, lengths: Array, fitting: bool) -> sparse.csr_matrix:
-        """Each sequence's count of every training n-gram. The sequences lie end to end."""
+        """Each sequence's count of every known n-gram. The sequences lie end to end."""
         shortest, longest = self.ngram_range
         owners = np.repeat(np.arange(len(lengths)), lengths)
         ends = np.repeat(lengths.cumsum(), lengths)
@@ -108,6 +123,11 @@ class WordCounts(NgramCounts):
             found = map(self.numbering_.get, chain.from_iterable(tokens), repeat(UNKNOWN))
             symbols = np.fromiter(found, np.int64)
         return self._count(symbols, _lengths(tokens), fitting)
+
+    def _keep(self, columns: Array) -> None:
+        super()._keep(columns)
+        used = set((np.concatenate(self.codes_) % SYMBOLS).tolist())
+        self.numbering_ = {word: n for word, n in self.numbering_.items() if n in used}
 
 
 class CharCounts(NgramCounts):

@@ -3,11 +3,12 @@
 from datasets import Dataset, concatenate_datasets
 
 from tar_bench import Context, bucket
+from tar_bench.model import TRAIN_AND_DEV
 
 
 def note_trained_on_dev(context: Context) -> None:
     """Mark the run's row +dev, even if its model declares that it tunes on dev."""
-    context.notes["trained_on"] = "train+dev"
+    context.notes["trained_on"] = TRAIN_AND_DEV
 
 
 def train_and_dev(context: Context, train: Dataset, dev: Dataset) -> Dataset:

@@ -9,12 +9,13 @@ from typing import Any
 from datasets import Dataset
 
 from tar_bench import Context, InputError, Output
+from tar_bench.errors import check_whole
 from tar_bench.prompts.answers import AnswerStore
 from tar_bench.prompts.backend import Answer, Backend
 from tar_bench.prompts.fields import as_text, shown_columns
 from tar_bench.prompts.fitting import fitted
 from tar_bench.prompts.forms import FORMS, Form, Setting
-from tar_bench.prompts.parameters import check_whole, choose_backend
+from tar_bench.prompts.parameters import choose_backend
 from tar_bench.prompts.reading import without_thinking
 from tar_bench.prompts.shots import Example, in_drawing_order, shots_for
 from tar_bench.prompts.template import Template

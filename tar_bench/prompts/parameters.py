@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tar_bench import Context, InputError
+from tar_bench.errors import check_whole
 from tar_bench.prompts.backend import Backend, Replies
 from tar_bench.prompts.endpoints import Endpoint
 from tar_bench.prompts.forms import Form
@@ -77,9 +78,3 @@ def choose_backend(
     if context.asking.prompts is None:
         address.key()  # a missing one is told before the run starts
     return Server(address, str(model), concurrency, max_length, max_tokens, schema, extra)
-
-
-def check_whole(name: str, value: object, least: int) -> None:
-    """Raise InputError unless a parameter is a whole number, no less than ``least``."""
-    if type(value) is not int or value < least:
-        raise InputError(f"{name} must be a whole number, from {least}")

@@ -12,7 +12,15 @@ from tar_bench.errors import MisfitError, OutputError
 from tar_bench.inputs import Inputs
 from tar_bench.kinds import Kind
 from tar_bench.metric import Metric
-from tar_bench.model import Context, Model, ModelSpec, ReportProgress, Wording, ignore_progress
+from tar_bench.model import (
+    TRAIN_AND_DEV,
+    Context,
+    Model,
+    ModelSpec,
+    ReportProgress,
+    Wording,
+    ignore_progress,
+)
 from tar_bench.protocols.arrow import column_types, to_dataset
 from tar_bench.rows import Output, Row, Splits
 
@@ -52,7 +60,7 @@ class Trial:
     @property
     def fitted_on_dev(self) -> bool:
         """Whether the model said so, or read dev's labels without saying that it only tunes."""
-        if self.notes.get("trained_on") == "train+dev":
+        if self.notes.get("trained_on") == TRAIN_AND_DEV:
             return True
         return self._read_dev and not self._tunes_on_dev
 

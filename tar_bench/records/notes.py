@@ -4,6 +4,8 @@ import re
 from collections.abc import Container, Mapping
 from typing import Any
 
+from tar_bench.model import TRAIN_AND_DEV
+
 MAX_NAME = 40
 MAX_NUMBERS = 10
 """In one list. That is enough for a number per fold, and too few to spell out a text."""
@@ -14,7 +16,7 @@ def numbers_only(notes: Mapping[str, Any], source_words: Container[str]) -> dict
     """The numbers, under those names that stand in the model's source and so are not data."""
     kept: dict[str, Any] = {}
     for name, value in notes.items():
-        if (name, value) == ("trained_on", "train+dev"):
+        if (name, value) == ("trained_on", TRAIN_AND_DEV):
             kept[name] = value
         elif len(name) <= MAX_NAME and _NAME.fullmatch(name) and name in source_words:
             if isinstance(value, Mapping):

@@ -15,7 +15,7 @@ from tar_bench.asking import Usage
 from tar_bench.data.hidden import ShareName
 from tar_bench.data.store import DEFAULT_EDITION
 from tar_bench.errors import InputError, TarBenchError
-from tar_bench.model import Resource
+from tar_bench.model import TRAIN_AND_DEV, Resource
 from tar_bench.official.agreement import Official
 from tar_bench.rows import Output, Row
 from tar_bench.storage import digest, to_json
@@ -153,7 +153,7 @@ class Record(BaseModel):
     @property
     def fitted_on_dev(self) -> bool:
         """Whether it learnt from dev's labels too."""
-        return self.notes.get("trained_on") == "train+dev" or "dev" in (self.uses or ())
+        return self.notes.get("trained_on") == TRAIN_AND_DEV or "dev" in (self.uses or ())
 
     @property
     def label(self) -> str:

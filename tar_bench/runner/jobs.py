@@ -25,7 +25,7 @@ from tar_bench.kinds import Kind
 from tar_bench.lazy import Lazy
 from tar_bench.memory import without_collection
 from tar_bench.metric import Metric
-from tar_bench.model import ModelSpec, Wording, ignore_progress
+from tar_bench.model import TRAIN_AND_DEV, ModelSpec, Wording, ignore_progress
 from tar_bench.protocols import Protocol, Trial
 from tar_bench.rows import Output, Row, Splits
 from tar_bench.runner.blinding import for_tuning, with_train_size
@@ -176,7 +176,7 @@ def _play(job: Job, threads: int) -> Outcome:
     # that its parent lacks, such as those of a .env file that the model has loaded.
     facts["notes"] = Withholder(source_words=job.source_words).notes(to_plain(merge(notes)))
     if any(trial.fitted_on_dev for trial in played):
-        facts["notes"]["trained_on"] = "train+dev"
+        facts["notes"]["trained_on"] = TRAIN_AND_DEV
     facts["hardware"] = {"processor": _processor(), "system": platform.system(), "threads": threads}
     outcome = Outcome("ok", results=results, facts=facts)
     # Last of all, so that saving can change neither a prediction nor a fact.

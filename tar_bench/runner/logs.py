@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from tar_bench.model import TRAIN_AND_DEV
 from tar_bench.rows import Splits
 from tar_bench.storage import cache_folder, digest, write_atomic
 
@@ -64,7 +65,7 @@ def redact(message: str, folds: Iterable[Splits]) -> str:
 
 def redact_notes(notes: dict[str, Any], folds: Callable[[], Iterable[Splits]]) -> dict[str, Any]:
     """A model's notes less quotations, in names and values. The folds load only if need be."""
-    texts = set(_note_texts(notes)) - {"train+dev"}  # our own mark, which most runs have
+    texts = set(_note_texts(notes)) - {TRAIN_AND_DEV}  # our own mark, which most runs have
     phrases = sorted(text for text in texts if len(_WORD.findall(text)) > 1)
     if not phrases:
         return notes

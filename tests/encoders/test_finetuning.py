@@ -147,8 +147,9 @@ def test_merged_updates_compute_what_was_trained(unpadded, checkpoint):
 
 
 def test_a_rank_that_cannot_be_is_refused(checkpoint):
-    with pytest.raises(InputError, match="rank must be"):
-        fitted(toy_task(), ENCODER, CASES["label"][2], checkpoint=checkpoint, rank=-1)
+    for name, value in ("rank", -1), ("rank", 1.5), ("layers", 1.5):
+        with pytest.raises(InputError, match=f"{name} must be a whole number"):
+            fitted(toy_task(), ENCODER, CASES["label"][2], checkpoint=checkpoint, **{name: value})
     no_linear_layer = torch.nn.Conv1d(2, 2, 1)
     with (
         pytest.raises(InputError, match="linear layers"),

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
-from tar_bench.models.ngram_counts import TOKEN, CharCounts, WordCounts
+from tar_bench.models.ngram_counts import SYMBOLS, TOKEN, CharCounts, WordCounts
 
 TEXTS = st.lists(st.text("abÁİ!😂 \n\0", max_size=12), min_size=1, max_size=6)
 PEERS = {CharCounts: {"analyzer": "char_wb"}, WordCounts: {"token_pattern": TOKEN.pattern}}
@@ -22,3 +22,11 @@ def test_the_counts_equal_scikit_learns(counter, train, test, lengths, min_df):
     train = [*train, "ab a", "ab a"]
     theirs = CountVectorizer(ngram_range=lengths, min_df=min_df, **PEERS[counter])
     assert columns(counter(lengths, min_df), train, test) == columns(theirs, train, test)
+
+
+def test_what_too_few_texts_hold_is_forgotten():
+    words = WordCounts((1, 2), min_df=2).fit(["my pin", "my pin 4711", "pin my"])
+    assert set(words.numbering_) == {"", "my", "pin"}
+    assert [len(codes) for codes in words.codes_] == [3, 2]
+    characters = CharCounts((2, 3), min_df=2).fit(["ab", "ab z"])
+    assert ord("z") not in np.concatenate(characters.codes_) % SYMBOLS

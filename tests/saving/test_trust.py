@@ -62,21 +62,22 @@ def test_a_lambda_in_a_pipeline_needs_trust():
     assert tar_bench.load_model(folder, trust=True).predict(["rainy", "sunny"]) == ["yes", "no"]
 
 
+PIPELINE = make_pipeline(TfidfVectorizer(), DecisionTreeClassifier())
+
+
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("model", "old", "new"),
     [
-        ("tar_bench.models.tfidf_linear:TfidfLinear", "mine:Mine"),
-        ("tar_bench.models.tfidf_linear:TfidfLinear", "tar_bench.lazy:Lazy"),
-        ('"LinearSVC"', '"mine.Mine"'),
-        ('"numpy:float64"', '"mine:Mine"'),
-        ('"input":"content"', '"input":"filename"'),
-        ('"memory":null', '"memory":"elsewhere"'),
+        ("tfidf-linear", "tar_bench.models.tfidf_linear:TfidfLinear", "mine:Mine"),
+        ("tfidf-linear", "tar_bench.models.tfidf_linear:TfidfLinear", "tar_bench.lazy:Lazy"),
+        ("tfidf-linear", '"LinearSVC"', '"mine.Mine"'),
+        ("tfidf-linear", '"memory":null', '"memory":"elsewhere"'),
+        (PIPELINE, '"numpy:float64"', '"mine:Mine"'),
+        (PIPELINE, '"input":"content"', '"input":"filename"'),
     ],
 )
-def test_edited_data_can_name_no_module_and_no_file(monkeypatch, old, new):
-    is_in_a_vectorizer = old in ('"numpy:float64"', '"input":"content"')
-    pipeline = make_pipeline(TfidfVectorizer(), DecisionTreeClassifier())
-    folder = save(toy_task(), pipeline if is_in_a_vectorizer else "tfidf-linear")
+def test_edited_data_can_name_no_module_and_no_file(monkeypatch, model, old, new):
+    folder = save(toy_task(), model)
     write(folder / "code/mine.py", MARKING)
     monkeypatch.syspath_prepend(folder / "code")
     edit(folder / "model.json", old, new)

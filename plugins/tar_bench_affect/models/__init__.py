@@ -102,9 +102,7 @@ def _injac(
     )
 
 
-def _lozic(
-    name: str, filters: int, size: int, dropout: float, relu: bool, activation: str
-) -> ModelSpec:
+def _lozic(name: str, filters: int, size: int, dropout: float, relu: bool) -> ModelSpec:
     return ModelSpec(
         id=f"lozic-{name}",
         summary="Joins each word's vector with its intensity of anger, fear, joy and sadness. A "
@@ -134,7 +132,7 @@ def _lozic(
             "lexicon, which cannot be installed on open terms.",
             "Our copy of the paper lacks its figure, and the text names no pooling or output "
             "layer. Ours are the mean over words (chosen on dev) and one sigmoid unit.",
-            activation,
+            _LOZIC_RELU if relu else _LOZIC_LINEAR,
             "Training stops early on dev. The paper stopped on a fold of train, to keep dev for "
             "its search among architectures.",
         ),
@@ -203,9 +201,9 @@ MODELS = (
         ),
         uses=("pretrained", "other-data"),
     ),
-    _lozic("minimal", filters=2, size=1, dropout=0.25, relu=False, activation=_LOZIC_LINEAR),
-    _lozic("small", filters=10, size=3, dropout=0.5, relu=True, activation=_LOZIC_RELU),
-    _lozic("best", filters=100, size=3, dropout=0.75, relu=True, activation=_LOZIC_RELU),
+    _lozic("minimal", filters=2, size=1, dropout=0.25, relu=False),
+    _lozic("small", filters=10, size=3, dropout=0.5, relu=True),
+    _lozic("best", filters=100, size=3, dropout=0.75, relu=True),
     ModelSpec(
         id="vesinger-svr",
         summary="Joins 11 features of a tweet's sentiment scores, negations and punctuation with "
