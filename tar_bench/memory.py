@@ -1,4 +1,4 @@
-"""Keeps Python's garbage collector from slowing the reading of large files."""
+"""Keeps Python's garbage collector from searching large data sets for cycles."""
 
 import gc
 from collections.abc import Iterator
@@ -15,3 +15,14 @@ def without_collection() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+@contextmanager
+def collecting_only_new() -> Iterator[None]:
+    """What exists now, such as loaded rows, is not searched. The block's own cycles end with it."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.collect()
+        gc.unfreeze()

@@ -15,6 +15,8 @@ EXTRAS = {"intensity": Subtask("EI-reg"), "valence": Subtask("V-reg")}
 ESCAPES = {"\\n": "\n", "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 ESCAPE = re.compile("|".join(map(re.escape, ESCAPES)))
 
+_parsed: dict[Subtask, tuple[list[bytes], Splits]] = {}
+
 
 def as_posted(tweet: str) -> str:
     """A tweet with the files' escapes turned back into characters."""
@@ -53,6 +55,14 @@ def _splits(files: Files, subtask: Subtask) -> Splits:
     return Splits(train, dev, test)
 
 
+def _splits_of_extra(files: Files, subtask: Subtask) -> Splits:
+    """Most of the tasks ask for these, so the same files are parsed once."""
+    contents = [files.one(pattern).read() for pattern in chain(*_patterns(subtask))]
+    if subtask not in _parsed or _parsed[subtask][0] != contents:
+        _parsed[subtask] = contents, _splits(files, subtask)
+    return _parsed[subtask][1]
+
+
 def load(files: Files, name: str) -> Splits:
     """The other regression subtasks' training rows are extras, if their files are there.
 
@@ -60,7 +70,7 @@ def load(files: Files, name: str) -> Splits:
     """
     own = _splits(files, Subtask(name))
     others = {
-        extra: _splits(files, subtask)
+        extra: _splits_of_extra(files, subtask)
         for extra, subtask in EXTRAS.items()
         if subtask.name != name and all(map(files.find, chain(*_patterns(subtask))))
     }
@@ -68,7 +78,7 @@ def load(files: Files, name: str) -> Splits:
     texts = {row.inputs["text"] for row in held_out}
     extras = {
         extra: [
-            Row(f"{extra}/{row.id}", row.inputs, row.gold, f"{extra}/{row.unit}")
+            Row(f"{extra}/{row.id}", dict(row.inputs), row.gold, f"{extra}/{row.unit}")
             for row in splits.train
             if row.inputs["text"] not in texts
         ]

@@ -23,6 +23,8 @@ LOGITS_PER_MARGIN = 3.0
 """Brings an SVM's margins to about the size of logits, for blends."""
 DUAL_TOLERANCE = 0.1
 """liblinear's own default. A tighter one gains nothing on dev; a looser one skews small data."""
+SVM_TOLERANCE = 0.5
+"""Only the largest margin counts. Dev scores are those of 0.01, in half the time."""
 TINY = 1e-9
 
 
@@ -133,7 +135,7 @@ class MarginClassification(Classification):
 
     def linear(self, C: float, seed: int) -> Any:
         return LinearSVC(
-            C=SVM_C * C, class_weight="balanced", dual=True, tol=1e-2, random_state=seed
+            C=SVM_C * C, class_weight="balanced", dual=True, tol=SVM_TOLERANCE, random_state=seed
         )
 
     def scores(self, fitted: Any, features: Any) -> Array:

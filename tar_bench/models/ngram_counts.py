@@ -8,30 +8,47 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import chain, repeat
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from tar_bench.metrics.sums import Array
 
-# Words, and each mark or emoji alone. Every text has the empty token, so no vocabulary is empty.
-TOKEN = re.compile(r"^|\w+|[^\w\s]")
+TOKEN = re.compile(r"\w+|[^\w\s]")
+"""Words, and each mark or emoji alone."""
 SYMBOLS = 2**31
 """More than there are characters, or distinct words."""
 UNKNOWN = SYMBOLS - 1
+EMPTY_TOKEN = 0
+"""Its number, as the first in the alphabet."""
 
 
-def _numbered(texts: Sequence[Sequence[str]]) -> tuple[Array, dict[str, int]]:
-    """The number of each word of all the texts, in one row, and the numbering.
+class Chunks(NamedTuple):
+    """What stands between the spaces of lower-cased texts. Each distinct one is analysed once."""
 
-    It is alphabetical, so that the order in which a text is summed up depends on no other text.
-    """
-    distinct = sorted(set(chain.from_iterable(texts)))
-    numbering = {word: number for number, word in enumerate(distinct)}
-    numbers = np.fromiter(map(numbering.__getitem__, chain.from_iterable(texts)), np.int64)
-    return numbers, numbering
+    distinct: list[str]
+    """Sorted, so that the order in which a text is summed up depends on no other text."""
+    numbers: Array
+    """For all the texts in one row, each chunk's place in ``distinct``."""
+    owners: Array
+    """The text that each of those is in."""
+
+
+def _chunks(texts: Sequence[str]) -> Chunks:
+    lowered = pa.array([text.lower() for text in texts], pa.large_string())
+    lists = pc.utf8_split_whitespace(lowered)
+    filled = pc.not_equal(lists.values, "")  # Arrow gives an empty one for a space at either end
+    encoded = lists.values.filter(filled).dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    return Chunks(
+        encoded.dictionary.take(order).to_pylist(),
+        order.argsort()[encoded.indices.to_numpy()],
+        lists.value_parent_indices().filter(filled).to_numpy(),
+    )
 
 
 def _lengths(sequences: Sequence[Sequence[str]]) -> Array:
@@ -113,16 +130,25 @@ def _places(known: Array, codes: Array) -> Array:
 
 
 class WordCounts(NgramCounts):
-    """N-grams of the lower-cased matches of ``TOKEN``."""
+    """N-grams of the lower-cased matches of ``TOKEN``.
+
+    Every text begins with the empty token, so no vocabulary is empty.
+    """
 
     def _count_texts(self, texts: Sequence[str], fitting: bool) -> sparse.csr_matrix:
-        tokens = [TOKEN.findall(text.lower()) for text in texts]
+        chunks = _chunks(texts)
+        tokens = list(map(TOKEN.findall, chunks.distinct))
         if fitting:
-            symbols, self.numbering_ = _numbered(tokens)
-        else:
-            found = map(self.numbering_.get, chain.from_iterable(tokens), repeat(UNKNOWN))
-            symbols = np.fromiter(found, np.int64)
-        return self._count(symbols, _lengths(tokens), fitting)
+            words = sorted({"", *chain.from_iterable(tokens)})
+            self.numbering_ = {word: number for number, word in enumerate(words)}
+        found = map(self.numbering_.get, chain.from_iterable(tokens), repeat(UNKNOWN))
+        offsets = np.append(0, _lengths(tokens).cumsum())
+        of_distinct = pa.LargeListArray.from_arrays(offsets, np.fromiter(found, np.int64))
+        of_all = of_distinct.take(chunks.numbers)
+        owners = chunks.owners[of_all.value_parent_indices().to_numpy()]
+        lengths = np.bincount(owners, minlength=len(texts))
+        symbols = np.insert(of_all.values.to_numpy(), lengths.cumsum() - lengths, EMPTY_TOKEN)
+        return self._count(symbols, lengths + 1, fitting)
 
     def _keep(self, columns: Array) -> None:
         super()._keep(columns)
@@ -133,15 +159,12 @@ class WordCounts(NgramCounts):
 class CharCounts(NgramCounts):
     """N-grams of characters, as with ``analyzer="char_wb"``.
 
-    They never cross a space, so each distinct word is analysed once, and a matrix product adds
-    the words up.
+    They never cross a space, so a matrix product adds up those of a text's chunks.
     """
 
     def _count_texts(self, texts: Sequence[str], fitting: bool) -> sparse.csr_matrix:
-        words = [text.lower().split() for text in texts]
-        numbers, distinct = _numbered(words)
-        owners = np.repeat(np.arange(len(words)), _lengths(words))
-        word_counts = _tally(owners, numbers, (len(words), len(distinct)))
-        padded = [f" {word} " for word in distinct]
-        characters = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), "<u4")
-        return word_counts @ self._count(characters, _lengths(padded), fitting)
+        chunks = _chunks(texts)
+        chunk_counts = _tally(chunks.owners, chunks.numbers, (len(texts), len(chunks.distinct)))
+        padded = [f" {chunk} " for chunk in chunks.distinct]
+        characters = np.frombuffer("".join(padded).encode("utf-32-le"), "<u4")
+        return chunk_counts @ self._count(characters, _lengths(padded), fitting)

@@ -23,7 +23,7 @@ from tar_bench.errors import MisfitError, OutputError, ServerError, TarBenchErro
 from tar_bench.inputs import Inputs
 from tar_bench.kinds import Kind
 from tar_bench.lazy import Lazy
-from tar_bench.memory import without_collection
+from tar_bench.memory import collecting_only_new, without_collection
 from tar_bench.metric import Metric
 from tar_bench.model import TRAIN_AND_DEV, ModelSpec, Wording, ignore_progress
 from tar_bench.protocols import Protocol, Trial
@@ -67,6 +67,12 @@ class Job:
     fresh_since: float = 0.0
     """A language model's answers that were stored before this time are asked for again."""
 
+    def unpickled_folds(self) -> list[Splits]:
+        """Its data."""
+        with without_collection():
+            folds: list[Splits] = pickle.loads(self.folds)
+        return folds
+
     def code(self) -> Code:
         """The code behind its predictions."""
         return model_code(self.model, self.protocol, self.kind, self.metric, self.folders)
@@ -100,22 +106,30 @@ def execute(job: Job, threads: int, log: Path) -> Outcome:
     """Carry a job out in this process, with all that it prints going to the log."""
     # What a model prints on restricted data may be that data, so it is never written down.
     with _output_to(Path(os.devnull) if job.restricted else log), importable(job.folders):
-        try:
-            return _play(job, threads)
-        except MisfitError as error:
-            return Outcome("skipped", str(error))
-        except BaseException as error:  # even SystemExit is just this job's failure
-            if advice := missing_extra(error):
-                return Outcome("skipped", advice, lacks_extra=True)
-            return _failure(error, job.restricted)
+        folds = job.unpickled_folds()
+        with collecting_only_new():
+            return _attempt(job, folds, threads)
+
+
+def _attempt(job: Job, folds: Sequence[Splits], threads: int) -> Outcome:
+    try:
+        return _play(job, folds, threads)
+    except MisfitError as error:
+        return Outcome("skipped", str(error))
+    except BaseException as error:  # even SystemExit is just this job's failure
+        if advice := missing_extra(error):
+            return Outcome("skipped", advice, lacks_extra=True)
+        return _failure(error, job.restricted)
 
 
 def trials(
-    job: Job, asking: Asking, threads: int = 1, reporter: Reporter | None = None
+    job: Job,
+    folds: Sequence[Splits],
+    asking: Asking,
+    threads: int = 1,
+    reporter: Reporter | None = None,
 ) -> Iterator[tuple[Trial, Sequence[Row]]]:
     """A trial for each of the job's folds and, when tuning, the rows that it is scored against."""
-    with without_collection():
-        folds: list[Splits] = pickle.loads(job.folds)
     for number, fold in enumerate(folds):
         if reporter:
             reporter.start_fold(number, len(folds))
@@ -142,7 +156,7 @@ def trials(
         yield trial, held_out
 
 
-def _play(job: Job, threads: int) -> Outcome:
+def _play(job: Job, folds: Sequence[Splits], threads: int) -> Outcome:
     import numpy as np
 
     # Before the clock starts, since only a worker's first job would pay for them.
@@ -153,7 +167,7 @@ def _play(job: Job, threads: int) -> Outcome:
     played = []
     asking = Asking(fresh_since=job.fresh_since)
     with _measured() as facts:
-        for trial, held_out in trials(job, asking, threads, Reporter(job.progress_file)):
+        for trial, held_out in trials(job, folds, asking, threads, Reporter(job.progress_file)):
             random.seed(job.seed)
             np.random.seed(job.seed)
             if torch := sys.modules.get("torch"):

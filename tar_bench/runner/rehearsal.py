@@ -44,7 +44,7 @@ def announce_costs(jobs: Sequence[Job], names: Sequence[str]) -> None:
 def _rehearse(job: Job) -> Usage:
     asking = Asking(rehearsal=True, fresh_since=job.fresh_since)
     with importable(job.folders):
-        for trial, _ in trials(job, asking):
+        for trial, _ in trials(job, job.unpickled_folds(), asking):
             job.protocol.play(trial)
     return asking.usage
 
@@ -96,7 +96,7 @@ def prompt(
     job = Run(Plan(data, model, settings), settings, seed).job()
     prompts: dict[str, str] = {}
     remaining = row
-    for trial, _ in trials(job, Asking(rehearsal=True, prompts=prompts)):
+    for trial, _ in trials(job, job.unpickled_folds(), Asking(rehearsal=True, prompts=prompts)):
         if 1 <= remaining <= len(trial.fold.test):
             chosen = trial.fold.test[remaining - 1]
             trial.fold = replace(trial.fold, test=[chosen])

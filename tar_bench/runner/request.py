@@ -83,6 +83,7 @@ class Request:
         reason = task.protocol.why_not_saved
         return f"its models cannot be saved, since {reason}" if self.saving and reason else ""
 
+    @without_collection()
     def prepare(self, folder: Folder) -> list[Prepared]:
         """The data of each task that can run."""
         prepared, sample = [], folder.sample
@@ -112,8 +113,7 @@ class Request:
             raise DataUnavailableError(
                 f"it is a large download, made on request. Run `tar-bench data fetch {task.id}`"
             )
-        with without_collection():
-            data = Prepared(Source(task, edition, sample), self.view)
+        data = Prepared(Source(task, edition, sample), self.view)
         if self.train_sizes:
             data.check_train_size(max(self.train_sizes))
         return data

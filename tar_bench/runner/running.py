@@ -10,6 +10,7 @@ from tar_bench.data.store import DEFAULT_EDITION
 from tar_bench.data.views import Split, View
 from tar_bench.display import Listing
 from tar_bench.errors import InputError
+from tar_bench.memory import collecting_only_new
 from tar_bench.pages.publishing import prepare_folder, publish
 from tar_bench.records.folder import DEFAULT_OUT, Folder
 from tar_bench.registry import covered_tasks, get_task
@@ -138,11 +139,12 @@ def run(
     # On dev, one idea follows another under the same name.
     publisher = Publisher(folder, replace or split == "dev")
     batch = Batch(publisher, execute, progress, force, named=bool(request.named), saver=saver)
-    results = [*batch.carry_out(plans, seeds), *request.left_out]
-    if unlabelled:
-        results = [*_on_dev(unlabelled, request, batch, seeds), *results]
-    if publishing:
-        _write_pages(publisher, request, prepared)
+    with collecting_only_new():
+        results = [*batch.carry_out(plans, seeds), *request.left_out]
+        if unlabelled:
+            results = [*_on_dev(unlabelled, request, batch, seeds), *results]
+        if publishing:
+            _write_pages(publisher, request, prepared)
     order = {task.id: position for position, task in enumerate(request.tasks)}
     results.sort(key=lambda r: (order[r.task], r.model or "", r.train_size or 0, r.seed or 0))
     return Listing(results)

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
-from tar_bench.models.ngram_counts import SYMBOLS, TOKEN, CharCounts, WordCounts
+from tar_bench.models.ngram_counts import SYMBOLS, TOKEN, CharCounts, WordCounts, _chunks
 
 TEXTS = st.lists(st.text("abÁİ!😂 \n\0", max_size=12), min_size=1, max_size=6)
-PEERS = {CharCounts: {"analyzer": "char_wb"}, WordCounts: {"token_pattern": TOKEN.pattern}}
+PEERS = {CharCounts: {"analyzer": "char_wb"}, WordCounts: {"token_pattern": f"^|{TOKEN.pattern}"}}
 
 
 def columns(counter, train, test):
@@ -30,3 +30,8 @@ def test_what_too_few_texts_hold_is_forgotten():
     assert [len(codes) for codes in words.codes_] == [3, 2]
     characters = CharCounts((2, 3), min_df=2).fit(["ab", "ab z"])
     assert ord("z") not in np.concatenate(characters.codes_) % SYMBOLS
+
+
+def test_texts_are_split_at_what_python_takes_for_a_space():
+    text = "x".join(map(chr, range(0xD800)))
+    assert _chunks([text]).distinct == sorted(set(text.lower().split()))
