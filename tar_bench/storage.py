@@ -51,8 +51,13 @@ def create_once(path: Path, content: bytes) -> None:
         partial.unlink()
 
 
-def write_atomic(path: Path, content: bytes | str, *, private: bool = False) -> None:
-    """Replace a file whole or not at all. A file that has this content is left untouched."""
+def write_atomic(
+    path: Path, content: bytes | str, *, private: bool = False, durable: bool = True
+) -> None:
+    """Replace a file whole or not at all. A file that has this content is left untouched.
+
+    One that is not ``durable`` may be damaged by a power cut, so its reader must check it.
+    """
     content = content.encode() if isinstance(content, str) else content
     if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
         return
@@ -62,8 +67,9 @@ def write_atomic(path: Path, content: bytes | str, *, private: bool = False) -> 
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
         with open(os.open(partial, flags, 0o600 if private else 0o666), "wb") as stream:
             stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
         partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error

@@ -23,4 +23,5 @@ def remember(section: str, key: str | None, value: Any) -> None:
     if key is not None:
         content = json.dumps(value).encode()
         checksum = hashlib.sha256(content).hexdigest().encode()
-        write_atomic(cache_folder() / section / key, checksum + b"\n" + content, private=True)
+        path = cache_folder() / section / key
+        write_atomic(path, checksum + b"\n" + content, private=True, durable=False)

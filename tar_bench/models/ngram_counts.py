@@ -38,17 +38,22 @@ class Chunks(NamedTuple):
     """The text that each of those is in."""
 
 
+def _numbered(values: pa.Array) -> tuple[pa.Array, Array]:
+    """The distinct values, sorted, and each value's place there: ``np.unique``, by hashing."""
+    encoded = values.dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    places = np.empty(len(order), np.int64)
+    places[order] = np.arange(len(order))
+    return encoded.dictionary.take(order), places[encoded.indices.to_numpy()]
+
+
 def _chunks(texts: Sequence[str]) -> Chunks:
     lowered = pa.array([text.lower() for text in texts], pa.large_string())
     lists = pc.utf8_split_whitespace(lowered)
     filled = pc.not_equal(lists.values, "")  # Arrow gives an empty one for a space at either end
-    encoded = lists.values.filter(filled).dictionary_encode()
-    order = pc.sort_indices(encoded.dictionary).to_numpy()
-    return Chunks(
-        encoded.dictionary.take(order).to_pylist(),
-        order.argsort()[encoded.indices.to_numpy()],
-        lists.value_parent_indices().filter(filled).to_numpy(),
-    )
+    distinct, numbers = _numbered(lists.values.filter(filled))
+    owners = lists.value_parent_indices().filter(filled).to_numpy()
+    return Chunks(distinct.to_pylist(), numbers, owners)
 
 
 def _lengths(sequences: Sequence[Sequence[str]]) -> Array:
@@ -110,8 +115,9 @@ class NgramCounts(TransformerMixin, BaseEstimator, ABC):
         for n in range(1, longest + 1):
             fits = starts + n <= ends[starts]
             starts = starts[fits]
-            codes = numbers[fits] * SYMBOLS + symbols[starts + n - 1]
-            codes, numbers = np.unique(codes, return_inverse=True)
+            found = pa.array(numbers[fits] * SYMBOLS + symbols[starts + n - 1])
+            distinct, numbers = _numbered(found)
+            codes = distinct.to_numpy()
             if fitting:
                 self.codes_.append(codes)
             else:

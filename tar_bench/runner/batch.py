@@ -12,6 +12,7 @@ from tar_bench.errors import InputError
 from tar_bench.records.scores import interval_fields
 from tar_bench.runner import results
 from tar_bench.runner.jobs import Job, Outcome
+from tar_bench.runner.ordering import longest_first
 from tar_bench.runner.planning import Plan, Run
 from tar_bench.runner.progress import progress
 from tar_bench.runner.publisher import Publisher
@@ -28,14 +29,6 @@ Executor = Callable[[Sequence[Job]], Generator[tuple[int, Outcome], None, None]]
 def _name(run: Run) -> str:
     stage = "on dev" if run.tuning else f"seed {run.seed}"
     return f"{run.plan.data.task.id}, {run.full_label}, {stage}"
-
-
-def _likely_work(run: Run) -> int:
-    """The bytes of all the folds' data, or nothing for a trivial baseline."""
-    data = run.plan.data
-    if run.plan.model.spec.id == data.task.kind.baseline:
-        return 0
-    return len(data.folds) * data.fold_count
 
 
 @dataclass
@@ -91,8 +84,7 @@ class Batch:
             return
         for run in runs:
             _ = run.recipe  # taken now, so that an edit during the run is noticed
-        # The longest go first, so that none starts when the others are done.
-        runs = sorted(runs, key=_likely_work, reverse=True)
+        runs = longest_first(runs, self.publisher.folder)
         fresh_since = self.began if self.force else 0.0
         jobs = [replace(run.job(), fresh_since=fresh_since) for run in runs]
         names = [_name(run) for run in runs]

@@ -53,7 +53,7 @@ MODELS = (
         uses=(),
         deterministic=True,
         kinds=("spans",),
-        params={"l1": 0.05, "l2": 0.05, "iterations": 60},
+        params={"l1": 0.05, "l2": 0.05, "iterations": 40},
         suite="quick",
         tasks=("ddi-ner",),
     ),
