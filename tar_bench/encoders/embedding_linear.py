@@ -54,7 +54,7 @@ class EmbeddingLinear(LinearModel):
             self.embed.note_fitted()
         return np.column_stack(blocks)
 
-    def estimator(self) -> Any:
+    def estimator(self, rows: int) -> Any:
         if self.boosted:
             return self.learner.boosted(**BOOSTING, random_state=self.context.seed)
-        return super().estimator()
+        return super().estimator(rows)

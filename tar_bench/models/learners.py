@@ -21,8 +21,8 @@ RANKING_C = 1.0
 RIDGE_ALPHA = 1.0
 LOGITS_PER_MARGIN = 3.0
 """Brings an SVM's margins to about the size of logits, for blends."""
-DUAL_TOLERANCE = 0.1
-"""liblinear's own default. A tighter one gains nothing on dev; a looser one skews small data."""
+FEW_ROWS_TOLERANCE, MANY_ROWS_TOLERANCE, MANY_ROWS = 0.1, 1.0, 10_000
+"""liblinear stops by its worst row. The loose one skews the probabilities of small data alone."""
 SVM_TOLERANCE = 0.5
 """Only the largest margin counts. Dev scores are those of 0.01, in half the time."""
 TINY = 1e-9
@@ -39,8 +39,8 @@ class Learner(ABC):
         return np.array(gold)
 
     @abstractmethod
-    def linear(self, C: float, seed: int) -> Any:
-        """A new scikit-learn estimator. A larger C regularises less."""
+    def linear(self, C: float, seed: int, rows: int) -> Any:
+        """A new scikit-learn estimator, for so many rows. A larger C regularises less."""
 
     def boosted(self, **options: Any) -> Any:
         """A new LightGBM estimator, to stand in for the linear one."""
@@ -66,7 +66,7 @@ class Learner(ABC):
 class Regression(Learner):
     """Ridge regression."""
 
-    def linear(self, C: float, seed: int) -> Any:
+    def linear(self, C: float, seed: int, rows: int) -> Any:
         return Ridge(RIDGE_ALPHA / C)
 
     def boosted(self, **options: Any) -> Any:
@@ -103,7 +103,7 @@ class Classification(Learner):
     def targets(self, gold: Sequence[Any]) -> Array:
         return positions(self.labels, gold)
 
-    def linear(self, C: float, seed: int) -> Any:
+    def linear(self, C: float, seed: int, rows: int) -> Any:
         return LogisticRegression(C=self.strength * C, max_iter=1000)
 
     def boosted(self, **options: Any) -> Any:
@@ -133,7 +133,7 @@ class Classification(Learner):
 class MarginClassification(Classification):
     """A class-balanced SVM, where only the label counts."""
 
-    def linear(self, C: float, seed: int) -> Any:
+    def linear(self, C: float, seed: int, rows: int) -> Any:
         return LinearSVC(
             C=SVM_C * C, class_weight="balanced", dual=True, tol=SVM_TOLERANCE, random_state=seed
         )
@@ -168,9 +168,10 @@ class PointwiseRanking(Classification):
 class MultiLabel(Learner):
     """A logistic regression for each label of a set."""
 
-    def linear(self, C: float, seed: int) -> Any:
+    def linear(self, C: float, seed: int, rows: int) -> Any:
+        tolerance = MANY_ROWS_TOLERANCE if rows >= MANY_ROWS else FEW_ROWS_TOLERANCE
         logistic = LogisticRegression(
-            C=LOGISTIC_C * C, solver="liblinear", dual=True, tol=DUAL_TOLERANCE, random_state=seed
+            C=LOGISTIC_C * C, solver="liblinear", dual=True, tol=tolerance, random_state=seed
         )
         return OneVsRestClassifier(logistic)
 

@@ -30,15 +30,15 @@ class LinearModel(ABC):
     def features(self, table: Dataset, fitting: bool = False) -> Any:
         """A matrix with a row for each of the table's."""
 
-    def estimator(self) -> Any:
-        """A new scikit-learn estimator for the features."""
-        return self.learner.linear(self.C, self.context.seed)
+    def estimator(self, rows: int) -> Any:
+        """A new scikit-learn estimator for the features of so many rows."""
+        return self.learner.linear(self.C, self.context.seed, rows)
 
     def learn(self, train: Dataset, dev: Dataset) -> None:
         """Fit on train alone."""
         targets = self.learner.targets(train["label"][:])
         features = self.features(train, fitting=True)
-        estimator = self.learner.trivial(targets) or self.estimator()
+        estimator = self.learner.trivial(targets) or self.estimator(len(train))
         # Threads gain these solvers nothing, and would make the last digits depend on their number.
         with threadpool_limits(1):
             self.fitted = estimator.fit(features, targets)

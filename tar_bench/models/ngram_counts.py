@@ -31,29 +31,29 @@ class Chunks(NamedTuple):
     """What stands between the spaces of lower-cased texts. Each distinct one is analysed once."""
 
     distinct: list[str]
-    """Sorted, so that the order in which a text is summed up depends on no other text."""
     numbers: Array
     """For all the texts in one row, each chunk's place in ``distinct``."""
     owners: Array
     """The text that each of those is in."""
 
 
-def _numbered(values: pa.Array) -> tuple[pa.Array, Array]:
-    """The distinct values, sorted, and each value's place there: ``np.unique``, by hashing."""
-    encoded = values.dictionary_encode()
-    order = pc.sort_indices(encoded.dictionary).to_numpy()
+def _numbered(codes: Array) -> tuple[Array, Array]:
+    """The distinct codes, sorted, and each code's place there: ``np.unique``, by hashing."""
+    encoded = pa.array(codes).dictionary_encode()
+    distinct = encoded.dictionary.to_numpy()
+    order = distinct.argsort()
     places = np.empty(len(order), np.int64)
     places[order] = np.arange(len(order))
-    return encoded.dictionary.take(order), places[encoded.indices.to_numpy()]
+    return distinct[order], places[encoded.indices.to_numpy()]
 
 
 def _chunks(texts: Sequence[str]) -> Chunks:
     lowered = pa.array([text.lower() for text in texts], pa.large_string())
     lists = pc.utf8_split_whitespace(lowered)
     filled = pc.not_equal(lists.values, "")  # Arrow gives an empty one for a space at either end
-    distinct, numbers = _numbered(lists.values.filter(filled))
+    encoded = lists.values.filter(filled).dictionary_encode()
     owners = lists.value_parent_indices().filter(filled).to_numpy()
-    return Chunks(distinct.to_pylist(), numbers, owners)
+    return Chunks(encoded.dictionary.to_pylist(), encoded.indices.to_numpy(), owners)
 
 
 def _lengths(sequences: Sequence[Sequence[str]]) -> Array:
@@ -61,8 +61,12 @@ def _lengths(sequences: Sequence[Sequence[str]]) -> Array:
 
 
 def _tally(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_matrix:
-    """How often each pair of a row and a column occurs."""
-    return sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), shape)
+    """A one for each pair of a row and a column, in their order. The rows must be sorted.
+
+    A pair that is repeated has several entries, which a product or ``sum_duplicates`` adds up.
+    """
+    row_starts = np.append(0, np.bincount(rows, minlength=shape[0]).cumsum())
+    return sparse.csr_matrix((np.ones(len(rows)), columns, row_starts), shape)
 
 
 class NgramCounts(TransformerMixin, BaseEstimator, ABC):
@@ -115,9 +119,7 @@ class NgramCounts(TransformerMixin, BaseEstimator, ABC):
         for n in range(1, longest + 1):
             fits = starts + n <= ends[starts]
             starts = starts[fits]
-            found = pa.array(numbers[fits] * SYMBOLS + symbols[starts + n - 1])
-            distinct, numbers = _numbered(found)
-            codes = distinct.to_numpy()
+            codes, numbers = _numbered(numbers[fits] * SYMBOLS + symbols[starts + n - 1])
             if fitting:
                 self.codes_.append(codes)
             else:
@@ -154,7 +156,9 @@ class WordCounts(NgramCounts):
         owners = chunks.owners[of_all.value_parent_indices().to_numpy()]
         lengths = np.bincount(owners, minlength=len(texts))
         symbols = np.insert(of_all.values.to_numpy(), lengths.cumsum() - lengths, EMPTY_TOKEN)
-        return self._count(symbols, lengths + 1, fitting)
+        counts = self._count(symbols, lengths + 1, fitting)
+        counts.sum_duplicates()
+        return counts
 
     def _keep(self, columns: Array) -> None:
         super()._keep(columns)

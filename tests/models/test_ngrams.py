@@ -34,4 +34,4 @@ def test_what_too_few_texts_hold_is_forgotten():
 
 def test_texts_are_split_at_what_python_takes_for_a_space():
     text = "x".join(map(chr, range(0xD800)))
-    assert _chunks([text]).distinct == sorted(set(text.lower().split()))
+    assert set(_chunks([text]).distinct) == set(text.lower().split())
