@@ -28,7 +28,7 @@ def _entry(subtask: str, **params: object) -> ModelSpec:
 
 BEST = (
     _entry("ei-reg", **LARGE, epochs=2),
-    _entry("ei-oc", **LARGE, epochs=2),
+    _entry("ei-oc", **SMALL),
     _entry("v-reg", **LARGE, repeats=3),
     _entry("v-oc", **LARGE, repeats=3),
     best(ENCODER_NGRAMS, "e-c-encoder", "affect-e-c", **SMALL, epochs=2),
