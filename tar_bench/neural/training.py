@@ -44,6 +44,8 @@ class Schedule:
     """The learning rate rises, and then falls in a straight line to zero at the last epoch."""
     bf16: bool = False
     """Compute in bfloat16 where the device has it. The weights keep their 32 bits."""
+    cpu_bf16: bool = False
+    """Use bfloat16 only to train on a CPU. Wide layers gain, and predictions lose no digits."""
 
 
 class Supervised(pl.LightningModule):
@@ -183,7 +185,7 @@ def optimise(
         callbacks.append(ClipGradients(schedule.clip))
     deterministic = torch.are_deterministic_algorithms_enabled()
     device = choose_device()
-    bits = precision(device, schedule.bf16)
+    bits = precision(device, schedule.bf16 or (schedule.cpu_bf16 and device.type == "cpu"))
     limit = BatchLimit(batches.size, {}, TRAINING_NOTE)
     with warnings.catch_warnings(), _fitting_memory(module, limit):
         warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")

@@ -27,13 +27,10 @@ _INJAC_VECTORS = (
     "The paper gives no learning rate, batch size or strength of weight decay. Ours are 0.001, 32 "
     "and, for the CNN, 0.0001.",
 )
-_INJAC_CNN = (
-    "To train on a CPU, the CNN has 100 filters of each size instead of 300, and dense layers of "
-    "150, 50 and 25 units instead of 1,200, 400 and 50.",
-)
+_INJAC_CNN = {"filters": 300, "dense": (1200, 400, 50)}
 _INJAC_GRU = (
-    "To train on a CPU, the GRU has 128 units instead of 512. The dense layer reads them all: the "
-    "paper's input size of 64 does not agree with its GRU's size.",
+    "The dense layer reads all of the GRU's 512 units: the paper's input size of 64 does not agree "
+    "with its GRU's size.",
 )
 _LOZIC_RELU = "The paper names no activation. Ours is ReLU."
 _LOZIC_LINEAR = (
@@ -170,9 +167,8 @@ MODELS = (
         "Max-pools filters over one, two and three word vectors, under four dense layers that end "
         "in a sigmoid. A network per emotion is trained with RMSprop and weight decay, and stopped "
         "early on dev.",
-        {"filters": 100, "dense": (150, 50, 25)},
+        _INJAC_CNN,
         (
-            *_INJAC_CNN,
             "It falls 0.044 short of the paper. The likely cause is the word vectors, its only "
             "input, since the paper's sizes do no better on dev.",
         ),
@@ -182,7 +178,7 @@ MODELS = (
         "gru",
         "Reads a tweet's word vectors with a GRU, whose last state feeds a sigmoid unit. A network "
         "per emotion is trained with RMSprop, and stopped early on dev.",
-        {"hidden": 128},
+        {"hidden": 512},
         _INJAC_GRU,
     ),
     _injac(
@@ -190,9 +186,8 @@ MODELS = (
         "Ensemble",
         "Averages the predictions of injac-svr, injac-cnn and injac-gru. For each emotion, a "
         "member's weight is its Pearson correlation on dev.",
-        {"filters": 100, "dense": (150, 50, 25), "hidden": 128},
+        {**_INJAC_CNN, "hidden": 512},
         (
-            *_INJAC_CNN,
             *_INJAC_GRU,
             "The SVR has the departures of injac-svr. Since it is fitted on dev too, its weight is "
             "the dev score of a copy fitted on train alone.",

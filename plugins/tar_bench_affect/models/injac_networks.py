@@ -59,7 +59,9 @@ class Gru(nn.Module):
 def _network(
     context: Context, architecture: Architecture, vectors: str, epochs: int, weight_decay: float
 ) -> TweetNetwork:
-    schedule = Schedule(epochs, weight_decay=weight_decay, optimizer=torch.optim.RMSprop)
+    schedule = Schedule(
+        epochs, weight_decay=weight_decay, optimizer=torch.optim.RMSprop, cpu_bf16=True
+    )
     return TweetNetwork(context, architecture, tokens, schedule, vectors=vectors, tuned=False)
 
 

@@ -22,12 +22,11 @@ _BEJUK_DEPARTURES = (
     "separate subjects, which leaves two of the five TF-IDF cosines.",
 )
 _SAJATOVIC_DEPARTURES = (
-    "The first 128 principal components of MiniLM's word vectors replace the 300-dimensional GloVe "
+    "The first 300 principal components of MiniLM's word vectors replace the 300-dimensional GloVe "
     "vectors, which are not on the model hub. They stay fixed.",
-    "To train on a CPU, the encoder and the attention have 48 units instead of 300, and dev picks "
-    "the best of a few epochs, where the paper trained for 30.",
-    "Adam at a rate of 0.002 serves both tasks, to learn in so few epochs. The paper has Adadelta "
-    "on cqa-a (optimizer=adadelta, learning_rate=1) and Adam at 0.001 on cqa-b.",
+    "To train on a CPU, dev picks the best of a few epochs, where the paper trained for 30.",
+    "The paper's optimiser for cqa-b, Adam at 0.001, serves both tasks, to learn in so few epochs. "
+    "On cqa-a it has Adadelta (optimizer=adadelta, learning_rate=1).",
     "A batch is 12 questions with all their candidates instead of 32 pairs, so that a question is "
     "encoded once.",
     "The paper names no tokeniser, and no place for its dropout. Ours are nltk's for tweets, and "
@@ -71,14 +70,14 @@ def _sajatovic(encoder: str, layers: str, epochs: int) -> ModelSpec:
         params={
             "pooling": "max",
             "vectors": "default",
-            "width": 128,
-            "hidden": 48,
+            "width": 300,
+            "hidden": 300,
             "max_words": 100,
             "dropout": 0.25,
             "epochs": epochs,
             "batch_size": 12,
             "optimizer": "adam",
-            "learning_rate": 0.002,
+            "learning_rate": 0.001,
             "part1": True,
         },
         suite="papers",

@@ -156,7 +156,12 @@ class Ranker(LightningModel):
         choice("pooling", pooling, POOLINGS)
         choice("optimizer", optimizer, OPTIMIZERS)
         schedule = Schedule(
-            epochs, PATIENCE, batch_size, learning_rate, optimizer=OPTIMIZERS[optimizer]
+            epochs,
+            PATIENCE,
+            batch_size,
+            learning_rate,
+            optimizer=OPTIMIZERS[optimizer],
+            cpu_bf16=True,
         )
         super().__init__(context, schedule, Pointwise())
         self.layers, self.pooling, self.vectors = ENCODERS[encoder], pooling, vectors

@@ -143,7 +143,7 @@ MODELS = (
             "filters": 200,
             "window": 6,
             "dropout": 0.5,
-            "margin": 20,
+            "margin": 200,
             "min_count": 2,
             "optimizer": "adam",
             "epochs": 12,
@@ -154,7 +154,6 @@ MODELS = (
         paper=ASCIC,
         departures=(
             "Adam replaces plain gradient descent (optimizer=sgd), to learn in few epochs.",
-            "For speed, words more than 20 places from both drugs are left out.",
             "The paper gives no widths for its vectors.",
         ),
     ),

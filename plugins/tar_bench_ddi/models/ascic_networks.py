@@ -151,7 +151,11 @@ class PairClassifier(LightningModel):
     ) -> None:
         choice("optimizer", optimizer, tuple(OPTIMIZERS))
         schedule = Schedule(
-            epochs, batch_size=64, learning_rate=learning_rate, optimizer=OPTIMIZERS[optimizer]
+            epochs,
+            batch_size=64,
+            learning_rate=learning_rate,
+            optimizer=OPTIMIZERS[optimizer],
+            cpu_bf16=True,
         )
         super().__init__(context, schedule)
         self.margin, self.min_count, self.sizes = margin, min_count, sizes

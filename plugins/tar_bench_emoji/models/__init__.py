@@ -126,13 +126,13 @@ MODELS = (
         uses=("pretrained",),
         kinds=("label",),
         roles=("text",),
-        params={"hidden": 64, **TWEET_NETWORK},
+        params={"hidden": 128, **TWEET_NETWORK},
         suite="papers",
         tasks=PREDICTION,
         paper=BUSIC,
         departures=(
             *TWEET_NETWORK_DEPARTURES,
-            "For speed, each direction has 64 units, where the paper gives the size as 128.",
+            "The paper gives the size as 128, which is read as that of each direction.",
         ),
     ),
     ModelSpec(
@@ -183,7 +183,7 @@ MODELS = (
         uses=("pretrained",),
         kinds=("spans",),
         params={
-            "hidden": 50,
+            "hidden": 200,
             "dropout": 0.5,
             "hashtags": False,
             "balanced": True,
@@ -198,8 +198,8 @@ MODELS = (
         paper=DRABIC,
         departures=(
             NO_GLOVE,
-            "For speed, each direction has 50 units. The paper tries 200 to 1,000, on vectors of "
-            "100 and 200 dimensions, and its F1 stays between 0.278 and 0.286.",
+            "The sizes are the paper's smallest. It tries 200 to 1,000 units, on vectors of 100 "
+            "and 200 dimensions, and its F1 stays between 0.278 and 0.286.",
             "The paper gives no learning rate. Ours is five times Adam's usual one, because an "
             "epoch on the open data has only about 100 batches.",
             "Empty and filled gaps are weighted equally, as for the paper's other systems. It does "

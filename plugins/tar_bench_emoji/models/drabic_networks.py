@@ -115,7 +115,7 @@ class TwoTaggers:
     ) -> None:
         self.context, self.gaps = context, partial(Gaps.of, hashtags=hashtags)
         architecture = partial(BiLstm, hidden=hidden, dropout=dropout)
-        schedule = Schedule(epochs, PATIENCE, learning_rate=learning_rate)
+        schedule = Schedule(epochs, PATIENCE, learning_rate=learning_rate, cpu_bf16=True)
         self.locator, self.chooser = (
             GapTagger(context, architecture, self.gaps, schedule, head, **embedding)
             for head in (Locations(balanced), Types(context.kind.classes))

@@ -22,7 +22,7 @@ PREPROCESSING = {
 }
 TRAINING = {
     "vectors": "default",
-    "width": 64,
+    "width": 300,
     "length": "train",
     "dropout": 0.5,
     "learning_rate": 0.01,
@@ -30,9 +30,9 @@ TRAINING = {
 }
 
 DEPARTURES = (
-    "Word vectors come from multilingual MiniLM, since no package provides fastText's. To save "
-    "CPU time they are projected to 64 dimensions, where the paper has 300, and tuned only for "
-    "the 10,000 commonest words.",
+    "Word vectors come from multilingual MiniLM, since no package provides fastText's. They are "
+    "projected to the paper's 300 dimensions and, to save CPU time, tuned only for the "
+    "10,000 commonest words.",
     "A tweet is cut by the paper's rule, the mean length plus the standard deviation. That gave "
     "it 17 tokens, and gives 49 and 46 in the longer tweets of catalonia-stance-es and -ca; "
     "length=17 restores the number. Padding is masked instead of read as null vectors.",

@@ -46,7 +46,7 @@ class TweetNetwork(TextNetwork):
         if length != "train" and not (type(length) is int and length > 0):
             raise InputError("length must be 'train' or a number of tokens above 0")
         tokenize = preprocessing(context.language, **steps)
-        schedule = Schedule(epochs, PATIENCE, BATCH_SIZE, learning_rate)
+        schedule = Schedule(epochs, PATIENCE, BATCH_SIZE, learning_rate, cpu_bf16=True)
         super().__init__(context, architecture, tokenize, schedule, vectors=vectors, width=width)
         self.length = length if isinstance(length, int) else None
 
