@@ -6,79 +6,29 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import tar_bench
-from projects import messages, save
-from support import ROOT
-from tar_bench import Data, Flaws, InputError, Metric, Quoted, Splits, metrics
-from tar_bench.cli import app
-from tar_bench.errors import DataUnavailableError
-from tar_bench.leaderboard.overall import overall_rankings
+from overall_project import (
+    ENTRY,
+    OUT,
+    RANGES,
+    TESTS,
+    command,
+    filled,
+    project,
+    ranges,
+    scores,
+    submit,
+)
+from projects import save
+from tar_bench import Data, Flaws, Metric, Quoted, Splits, metrics
 from tar_bench.leaderboard.overall_scales import weights
 from tar_bench.records.folder import Folder
-from tar_bench.themes import THEMES
-from toys import cli, install_plugin, rows, snapshot, toy_task, write
+from toys import rows, toy_task, write
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
-OUT = Path("leaderboards")
-TESTS = {"one": messages("x", 90), "two": messages("y", 90)}
-"""A third of the rows are "yes", so the baseline errs on 30."""
-ENTRY = """
-[task.{id}]
-train = "train.csv"
-test = "{id}.csv"
-inputs = ["message"]
-label = "complaint"
-"""
 ERRORS = "def errors(gold, predictions):\n    return sum(map(str.__ne__, gold, predictions))\n"
-
-
-def project(top="", one="", two='metrics = ["accuracy"]'):
-    save("train.csv", messages("a", 30))
-    for id, test in TESTS.items():
-        save(f"{id}.csv", test)
-    one = one if "metrics" in one or "scorer" in one else f'metrics = ["accuracy"]\n{one}'
-    entries = [ENTRY.format(id="one") + one, ENTRY.format(id="two") + two]
-    write(Path("tar-bench.toml"), "\n".join([top, *entries]))
-
-
-def submit(name, **wrong):
-    """On each task named, the first so many predictions are wrong."""
-    flip = {"yes": "no", "no": "yes"}
-    for id, count in wrong.items():
-        lines = [
-            {
-                "id": row["id"],
-                "prediction": flip[row["complaint"]] if n < count else row["complaint"],
-            }
-            for n, row in enumerate(TESTS[id])
-        ]
-        tar_bench.submit(id, save("in.csv", lines), name)
-
-
-def filled(**keys):
-    project(**keys)
-    tar_bench.run(["one", "two"], "majority")
-    submit("good", one=3, two=6)
-    submit("close", one=4, two=6)
-    submit("fair", one=15, two=21)
-
-
-def scores(ranking):
-    return {row.name: row.score for row in ranking.rows}
-
-
-def ranges(ranking):
-    return {row.name: row.ranks for row in ranking.rows}
-
-
-def command(*arguments):
-    return CliRunner().invoke(app, arguments, catch_exceptions=False)
-
-
-RANGES = {"good": (1, 2), "close": (1, 2), "fair": (3, 3), "majority": (4, 4)}
 
 
 def test_models_are_ranked_by_their_mean_between_baseline_and_best():
@@ -302,145 +252,3 @@ def test_samples_are_ranked_apart_and_kinds_share_one_row_of_baselines():
     assert baseline.missing[0].command == "tar-bench run sms-spam --model majority --sample"
     shutil.copytree(OUT / "sample/runs", OUT / "runs")
     assert "on the sample" in tar_bench.rank([*tasks, "sms-spam"]).left_out["sick-entailment"]
-
-
-def shown():
-    return overall_rankings([], Folder())[0]
-
-
-def test_a_run_needs_no_other_tasks_data_and_a_rebuild_none():
-    filled()
-    submit("late", one=0)
-    Path("one.csv").unlink()
-    for path in OUT.glob("runs/one/*.gz"):
-        path.unlink()
-    submit("late", two=0)
-    assert ranges(shown()) == ranges(tar_bench.rank(["one", "two"]))
-    assert ranges(shown())["fair"] == (4, 4)
-    Path("two.csv").unlink()
-    before = snapshot(OUT / "resamples")
-    tar_bench.leaderboards()
-    tar_bench.rank()
-    assert snapshot(OUT / "resamples") == before
-
-
-def test_lost_figures_are_computed_again_or_else_there_are_no_ranges(monkeypatch, caplog):
-    filled()
-    stored = {path: path.read_text() for path in OUT.glob("resamples/*")}
-    (OUT / "resamples/overall.json").write_text("{")
-    (OUT / "resamples/one.json").write_text(
-        stored[OUT / "resamples/one.json"].replace(', "', ', "AAAA')
-    )
-    tar_bench.leaderboards()
-    assert {path: path.read_text() for path in OUT.glob("resamples/*")} == stored
-
-    def refuse(*arguments):
-        raise DataUnavailableError("the test set is not here")
-
-    shutil.rmtree(OUT / "resamples")
-    monkeypatch.setattr(Folder, "gold", refuse)
-    ranking = tar_bench.rank()
-    assert (len(ranking.rows), set(ranges(ranking).values())) == (4, {None})
-    assert "not at hand" in ranking.untested
-    assert "the test set is not here" in caplog.text
-
-
-@pytest.mark.parametrize("name", ["overall", "two"])
-def test_verify_repeats_the_stored_figures(name):
-    filled()
-    assert tar_bench.verify().differences == []
-    path = OUT / "resamples" / f"{name}.json"
-    figures = json.loads(path.read_text())
-    if name == "overall":
-        forged = {key: [[1, 1], [2, 2], [3, 3], [4, 4]] for key in figures}
-    else:
-        forged = dict(zip(figures, reversed(figures.values()), strict=True))
-    path.write_text(json.dumps(forged))
-    assert f"{path}: its figures are not those of the predictions" in tar_bench.verify().differences
-
-
-@pytest.mark.parametrize("key", ["hidden", "restricted"])
-def test_the_resamples_of_private_labels_are_never_published(key):
-    filled()
-    assert (OUT / "resamples/one.json").exists()
-    project(one=f"{key} = true")
-    tar_bench.leaderboards()
-    assert sorted(path.name for path in OUT.glob("resamples/*")) == ["overall.json", "two.json"]
-    assert ranges(shown()) == RANGES
-
-
-def test_a_project_declares_collections_and_themes():
-    top = 'tasks = ["two", "one"]\n[collection.pairs]\ntitle = "Mine"\ntasks = ["two"]'
-    filled(top=top, one='themes = ["classification", "customer-care"]')
-    listed = {
-        each["id"]: each for each in json.loads(command("list", "collections", "--json").stdout)
-    }
-    assert listed["project"]["tasks"] == ["two", "one"]
-    assert listed["pairs"] == {"id": "pairs", "title": "Mine", "tasks": ["two"]}
-    assert "one" not in listed["classification"]["tasks"]
-    assert tar_bench.get_task("one").themes == ("classification", "customer-care")
-    assert scores(tar_bench.rank(collection="pairs"))["fair"] == pytest.approx(0.3)
-    assert [each.collection.id for each in overall_rankings([], Folder())] == ["project", "pairs"]
-
-
-@pytest.mark.parametrize(
-    ("keys", "message"),
-    [
-        ({"top": '[collection.a]\ntasks = ["onw"]'}, "collection.a.tasks: Unknown task 'onw'"),
-        ({"top": '[collection.a]\ntitle = "A"'}, "collection.a: it needs a list of tasks"),
-        ({"top": '[collection."A b"]\ntasks = ["one"]'}, "collection.A b: a collection's id"),
-        ({"top": '[collection.a]\ntask = ["one"]'}, "collection.a.task: Unknown key"),
-        ({"top": 'tasks = ["two"]\n[collection.a]\ntasks = ["one"]'}, "one is not among the"),
-        ({"top": ENTRY.format(id="overall")}, "task.overall: this is the name of a page"),
-        ({"one": 'themes = ["Social media"]'}, "task.one.themes: write 'Social media' as"),
-        ({"one": 'metrics = [{ function = "a.py:b", best = nan }]'}, "metrics.best: it must be"),
-    ],
-)
-def test_a_broken_collection_is_refused_with_its_key(keys, message):
-    project(**keys)
-    with pytest.raises(InputError, match=message):
-        tar_bench.list_collections()
-
-
-def test_bad_usage_is_refused():
-    with pytest.raises(InputError, match="either tasks or a collection"):
-        tar_bench.rank("sms-spam", collection="pairs")
-    with pytest.raises(InputError, match=r"Unknown collection 'pair'.*pairs"):
-        tar_bench.rank(collection="pair")
-    with pytest.raises(InputError, match="holds no runs"):
-        tar_bench.rank()
-    with pytest.raises(InputError, match="no task is left"):
-        command("rank", "early-support")
-    with pytest.raises(ValueError, match="themes is a tuple"):
-        toy_task(themes="pairs")
-
-
-def test_another_plugins_task_stays_out_of_the_built_in_collections(tmp_path):
-    source = """
-        from tar_bench import Data, Label, Task, hookimpl, metrics
-
-        @hookimpl
-        def tar_bench_tasks():
-            facts = {"data": Data(load=print), "kind": Label(("a", "b")), "themes": ("pairs",)}
-            return [Task(id="theirs", title="Theirs", metrics=(metrics.accuracy(),), **facts)]
-    """
-    install_plugin(tmp_path, "their_plugin", source)
-    assert "theirs" in cli("list", "tasks", PYTHONPATH=tmp_path).stdout
-    listed = json.loads(cli("list", "collections", "--json", PYTHONPATH=tmp_path).stdout)
-    assert [tuple(each["tasks"]) for each in listed] == [
-        collection.tasks for collection in tar_bench.list_collections()
-    ]
-
-
-def test_every_built_in_task_has_a_known_theme():
-    known = {theme.id for theme in THEMES}
-    assert [t.id for t in tar_bench.list_tasks() if not t.themes or set(t.themes) - known] == []
-
-
-def test_each_built_in_collection_ranks_at_least_four_models():
-    rankings = overall_rankings([], Folder(ROOT / "leaderboards"))
-    ids = [ranking.collection.id for ranking in rankings]
-    assert ids == ["general", "classification", "social-media", "pairs"]
-    for ranking in rankings:
-        assert len(ranking.rows) >= 4
-        assert not ranking.left_out

@@ -25,7 +25,7 @@ TRAINING = {
     "width": 300,
     "length": "train",
     "dropout": 0.5,
-    "learning_rate": 0.01,
+    "learning_rate": 0.003,
     "epochs": 8,
 }
 
@@ -37,8 +37,7 @@ DEPARTURES = (
     "it 17 tokens, and gives 49 and 46 in the longer tweets of catalonia-stance-es and -ca; "
     "length=17 restores the number. Padding is masked instead of read as null vectors.",
     "The paper gives no optimiser, dropout or number of epochs. Adam takes batches of 64, with "
-    "dropout before the dense layers, at a rate that converges in a few epochs. The best epoch on "
-    "dev is kept.",
+    "dropout before the dense layers, at a rate chosen on dev. The best epoch on dev is kept.",
     "Tweets are cleaned by our own patterns instead of the Preprocessor library, and stemmed by "
     "Snowball, since the paper names no stemmer.",
 )
