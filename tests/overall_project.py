@@ -7,6 +7,8 @@ from click.testing import CliRunner
 import tar_bench
 from projects import messages, save
 from tar_bench.cli import app
+from tar_bench.leaderboard.overall import overall_rankings
+from tar_bench.records.folder import Folder
 from toys import write
 
 OUT = Path("leaderboards")
@@ -50,6 +52,10 @@ def filled(**keys):
     submit("good", one=3, two=6)
     submit("close", one=4, two=6)
     submit("fair", one=15, two=21)
+
+
+def shown():
+    return overall_rankings([], Folder())[0]
 
 
 def scores(ranking):

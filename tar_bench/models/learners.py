@@ -21,10 +21,10 @@ RANKING_C = 1.0
 RIDGE_ALPHA = 1.0
 LOGITS_PER_MARGIN = 3.0
 """Brings an SVM's margins to about the size of logits, for blends."""
-FEW_ROWS_TOLERANCE, MANY_ROWS_TOLERANCE, MANY_ROWS = 0.1, 1.0, 10_000
-"""liblinear stops by its worst row. The loose one skews the probabilities of small data alone."""
-SVM_TOLERANCE = 0.5
-"""Only the largest margin counts. Dev scores are those of 0.01, in half the time."""
+MANY_ROWS = 10_000
+"""liblinear stops by its worst row. From here on, a loose tolerance for that row loses nothing on
+dev and halves the time. On less, it skews probabilities.
+"""
 TINY = 1e-9
 
 
@@ -134,8 +134,9 @@ class MarginClassification(Classification):
     """A class-balanced SVM, where only the label counts."""
 
     def linear(self, C: float, seed: int, rows: int) -> Any:
+        tolerance = 0.5 if rows >= MANY_ROWS else 0.01
         return LinearSVC(
-            C=SVM_C * C, class_weight="balanced", dual=True, tol=SVM_TOLERANCE, random_state=seed
+            C=SVM_C * C, class_weight="balanced", dual=True, tol=tolerance, random_state=seed
         )
 
     def scores(self, fitted: Any, features: Any) -> Array:
@@ -169,7 +170,7 @@ class MultiLabel(Learner):
     """A logistic regression for each label of a set."""
 
     def linear(self, C: float, seed: int, rows: int) -> Any:
-        tolerance = MANY_ROWS_TOLERANCE if rows >= MANY_ROWS else FEW_ROWS_TOLERANCE
+        tolerance = 1.0 if rows >= MANY_ROWS else 0.1
         logistic = LogisticRegression(
             C=LOGISTIC_C * C, solver="liblinear", dual=True, tol=tolerance, random_state=seed
         )

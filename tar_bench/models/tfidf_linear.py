@@ -13,6 +13,11 @@ from tar_bench.models.roles import read, reciprocal_ranks
 MIN_TEXTS_TO_PRUNE = 1_000
 
 
+def least_texts(rows: int) -> int:
+    """How many of so many training texts must hold an n-gram for it to be kept."""
+    return 2 if rows >= MIN_TEXTS_TO_PRUNE else 1
+
+
 class TfidfLinear(LinearModel):
     """A linear model over the TF-IDF of a text's word and character n-grams.
 
@@ -29,7 +34,7 @@ class TfidfLinear(LinearModel):
     def features(self, table: Dataset, fitting: bool = False) -> sparse.csr_matrix:
         context = self.context
         if fitting:
-            self.ngrams = tfidf(*self.lengths, min_df=2 if len(table) >= MIN_TEXTS_TO_PRUNE else 1)
+            self.ngrams = tfidf(*self.lengths, min_df=least_texts(len(table)))
         vectorise = self.ngrams.fit_transform if fitting else self.ngrams.transform
         texts = read(context, table, "text")
         if "partner" not in context.inputs:

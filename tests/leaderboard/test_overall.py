@@ -18,6 +18,7 @@ from overall_project import (
     project,
     ranges,
     scores,
+    shown,
     submit,
 )
 from projects import save

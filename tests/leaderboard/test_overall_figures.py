@@ -11,18 +11,14 @@ from overall_project import (
     filled,
     project,
     ranges,
+    shown,
     submit,
 )
 from tar_bench.errors import DataUnavailableError
-from tar_bench.leaderboard.overall import overall_rankings
 from tar_bench.records.folder import Folder
 from toys import snapshot
 
 pytestmark = pytest.mark.usefixtures("in_process")
-
-
-def shown():
-    return overall_rankings([], Folder())[0]
 
 
 def test_a_run_needs_no_other_tasks_data_and_a_rebuild_none():

@@ -70,3 +70,23 @@ def test_the_fused_optimiser_gets_clipped_gradients(bits, vectors_file, monkeypa
         model, _ = fitted(toy_task(), spec, [(row.inputs, row.gold) for row in SPLITS.train])
     assert model.context.notes["precision"] == bits
     assert norms == pytest.approx([1e-3, 1e-3], rel=1e-3)
+
+
+def test_cpu_bf16_is_for_training_alone(vectors_file, monkeypatch):
+    monkeypatch.setattr(devices, "has_bf16", lambda device: True)
+    monkeypatch.setattr("tar_bench.neural.training.choose_device", lambda: torch.device("cpu"))
+    seen = set()
+
+    class Watched(Dense):
+        def forward(self, vectors, mask):
+            outputs = super().forward(vectors, mask)
+            seen.add((self.training, outputs.dtype))
+            return outputs
+
+    def build(context):
+        schedule = Schedule(epochs=2, cpu_bf16=True)
+        return TextNetwork(context, Watched, str.split, schedule, vectors=vectors_file)
+
+    spec = ModelSpec(id="net", summary="", build=build, kinds=())
+    fitted(toy_task(), spec, [(row.inputs, row.gold) for row in SPLITS.train])
+    assert seen == {(True, torch.bfloat16), (False, torch.float32)}
