@@ -31,12 +31,13 @@ def collate(examples: Sequence[Mapping[str, Tensor]]) -> Batch:
         if first.ndim == 0:
             batch[name] = torch.stack(values)
             continue
-        padded = pad_sequence(values, batch_first=True)
+        lengths = [value.shape[0] for value in values]
+        is_even = min(lengths) == max(lengths)  # stacking is much faster than padding
+        padded = torch.stack(values) if is_even else pad_sequence(values, batch_first=True)
         if padded.shape[1] == 0:  # layers need a position to work on, even a masked one
             padded = padded.new_zeros((len(values), 1, *padded.shape[2:]))
-        lengths = torch.tensor([value.shape[0] for value in values])
         batch[name] = padded
-        batch[f"{name}_mask"] = torch.arange(padded.shape[1]) < lengths[:, None]
+        batch[f"{name}_mask"] = torch.arange(padded.shape[1]) < torch.tensor(lengths)[:, None]
     return batch
 
 

@@ -64,7 +64,7 @@ class Case:
 
 CASES = {
     "minilm-tweets": Case(MINILM, partial(tweets, 1181, 449), batch_size=32, seeds=3),
-    "minilm-comments": Case(MINILM, partial(comments, 640, 200), batch_size=16, seeds=1),
+    "minilm-comments": Case(MINILM, partial(comments, 640, 600), batch_size=16, seeds=3),
     "roberta-tweets": Case(ROBERTA, partial(tweets, 768, 200), batch_size=32, seeds=1),
     "roberta-comments": Case(ROBERTA, partial(comments, 224, 64), batch_size=16, seeds=1),
 }

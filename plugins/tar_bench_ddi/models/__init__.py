@@ -109,7 +109,7 @@ MODELS = (
         uses=(),
         kinds=("spans",),
         params={
-            "width": 64,
+            "width": 256,
             "hidden": 16,
             "layers": 2,
             "min_count": 2,
@@ -120,8 +120,8 @@ MODELS = (
         tasks=("ddi-ner",),
         paper=ASCIC,
         departures=(
-            "The paper gives no width for its vectors, no learning rate and no rule for new "
-            "words. Here the words that occur once share the vector of the new ones.",
+            "The paper gives no learning rate and no rule for new words. Here the words that occur "
+            "once share the vector of the new ones.",
             "Training stops by strict F1 on dev. The paper used token accuracy, which it calls "
             "misleading, because it could not run the official scorer.",
         ),
