@@ -10,18 +10,18 @@ import torch
 from datasets import Dataset
 from torch import Tensor, nn
 
-from tar_bench import Context, MisfitError, Role
+from tar_bench import Context, InputError, MisfitError, Role
 from tar_bench.encoders.low_rank import low_rank_updates
+from tar_bench.encoders.network import POOLINGS, Network
 from tar_bench.encoders.pretrained import Pretrained
 from tar_bench.encoders.windows import Window, windows
 from tar_bench.errors import check_whole
 from tar_bench.features.spans import Token, bio_tags, from_bio, to_bio, tokenize
 from tar_bench.metrics.sums import Array
 from tar_bench.models.roles import read, sentences
-from tar_bench.neural.batches import Batch, Example
+from tar_bench.neural.batches import Example
 from tar_bench.neural.devices import choose_device, has_bf16
 from tar_bench.neural.heads import Head, Tags, head_for
-from tar_bench.neural.layers import mean_pool
 from tar_bench.neural.model import LightningModel
 from tar_bench.neural.training import Schedule
 
@@ -45,32 +45,6 @@ def fine_tuning(epochs: int, learning_rate: float, batch_size: int) -> Schedule:
     )
 
 
-class Network(nn.Module):
-    """A linear layer over each word's first piece, or over the mean of all the pieces.
-
-    The mean is followed by the states at an example's ``marks``.
-    """
-
-    def __init__(self, pretrained: Pretrained, example: Example, outputs: int) -> None:
-        super().__init__()
-        self.pretrained = pretrained
-        self.dense = nn.Linear(pretrained.width * (1 + len(example.get("marks", ()))), outputs)
-
-    def forward(self, batch: Batch) -> Tensor:
-        states = self.pretrained(batch, unpadded=True)
-        rows = torch.arange(len(states), device=states.device)[:, None]
-        if "words" in batch:
-            parts = [states[rows, batch["words"]]]
-        else:
-            parts = [mean_pool(states, batch["input_ids_mask"])]
-        if "marks" in batch:
-            parts.append(states[rows, batch["marks"]].flatten(1))
-        # In 32 bits, since bfloat16 outputs have so few digits that many would tie.
-        with torch.autocast(states.device.type, enabled=False):
-            outputs: Tensor = self.dense(torch.cat(parts, -1))
-        return outputs
-
-
 class TextEncoder(LightningModel):
     """Reads the text, and in a pair its partner before it."""
 
@@ -89,18 +63,23 @@ class TextEncoder(LightningModel):
         head: Head | None = None,
         layers: int = 0,
         rank: int = 0,
+        pooling: str = "first+mean",
     ) -> None:
         check_whole("rank", rank, 0)
+        if pooling not in POOLINGS:
+            raise InputError(f"pooling must be {' or '.join(POOLINGS)}")
         schedule = fine_tuning(epochs, learning_rate, batch_size)
         super().__init__(context, schedule, head or head_for(context.kind).as_scale())
         self.load = partial(Pretrained, checkpoint, max_length, dropout, layers)
-        self.frozen, self.rank = frozen, rank
+        self.frozen, self.rank, self.pooling = frozen, rank, pooling
 
     def network(self, train: Dataset) -> nn.Module:
         self.pretrained = self.load()
         self.pretrained.freeze(self.frozen)
         self.context.notes["revision"] = self.pretrained.revision
-        return Network(self.pretrained, self.encode(train.select([0]))[0], self.head.width)
+        example = self.encode(train.select([0]))[0]
+        rate = self.schedule.learning_rate
+        return Network(self.pretrained, example, self.head.width, self.pooling, rate)
 
     def train_on(
         self, table: Dataset, schedule: Schedule, merit: Callable[[], float] | None = None

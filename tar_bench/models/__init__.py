@@ -49,6 +49,7 @@ ENCODER = ModelSpec(
         "frozen": None,
         "layers": 0,
         "rank": 0,
+        "pooling": "first+mean",
     },
 )
 ENCODER_NGRAMS = replace(

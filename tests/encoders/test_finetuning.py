@@ -10,6 +10,7 @@ from networks import assert_sound, fitted
 from tar_bench import InputError, Label, LabelSet, Number, Ranking, Spans, TarBenchError, metrics
 from tar_bench.cache.named_files import checkpoint_revision, named_files
 from tar_bench.encoders.low_rank import low_rank_updates
+from tar_bench.encoders.network import Network
 from tar_bench.encoders.pretrained import Pretrained
 from tar_bench.neural.batches import Batches
 from toys import toy_task
@@ -89,6 +90,27 @@ def test_the_encoder_learns_every_kind(case, checkpoint):
     task = toy_task(kind=kind, metrics=(metric,), inputs=ROLES)
     params = {**FAST, "checkpoint": checkpoint}
     assert_sound(task, ENCODER, rows, **params)
+
+
+def test_the_mean_alone_learns_too_and_no_other_pooling_is_taken(checkpoint):
+    params = {**FAST, "checkpoint": checkpoint}
+    assert_sound(toy_task(), ENCODER, CASES["label"][2], pooling="mean", **params)
+    with pytest.raises(InputError, match=r"pooling must be first\+mean or mean"):
+        fitted(toy_task(), ENCODER, CASES["label"][2], pooling="max", **params)
+
+
+@pytest.mark.parametrize(
+    ("rate", "moved"), [(1e-5, 1e-4), (5e-5, 5e-4), (2e-4, 5e-4), (0.01, 0.01)]
+)
+def test_the_last_layer_starts_at_zero_and_outpaces_a_slow_encoder(rate, moved, checkpoint):
+    pretrained = Pretrained(checkpoint, 64)
+    examples = pretrained.examples(pretrained.split(TEXTS[:5]))
+    (batch,) = Batches(examples, 8)
+    network = Network(pretrained, examples[0], 1, "first+mean", rate)
+    assert not network(batch).any()
+    network(batch).sum().neg().backward()
+    torch.optim.Adam([network.dense.bias], rate).step()
+    torch.testing.assert_close(network(batch), torch.full((5, 1), moved), atol=0, rtol=1e-3)
 
 
 @pytest.mark.parametrize("head", ["linear", "boosted"])

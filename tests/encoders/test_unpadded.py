@@ -4,7 +4,7 @@ import pytest
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from tar_bench.encoders.finetuning import Network
+from tar_bench.encoders.network import Network
 from tar_bench.encoders.pretrained import Pretrained
 from tar_bench.encoders.unpadded import ARCHITECTURES, can_run_unpadded
 from tar_bench.neural.batches import Batches
@@ -103,6 +103,6 @@ def test_fine_tuning_computes_no_padding(build):
     dense = pretrained.encoder.encoder.layer[0].intermediate.dense
     dense.register_forward_hook(lambda layer, inputs, _: shapes.append(inputs[0].shape))
     (batch,) = Batches(examples(pretrained), 8)
-    Network(pretrained, {}, 2)(batch)
+    Network(pretrained, {}, 2, "mean", 5e-5)(batch)
     assert batch["input_ids"].numel() > 64
     assert shapes == [(64, 32)]

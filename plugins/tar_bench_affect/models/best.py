@@ -14,7 +14,7 @@ MULTITASK = specialised(
     build=Lazy("tar_bench_affect.models.multitask:build"),
     kinds=("number", "label"),
     columns=("text",),
-    params={**ENCODER.params, "epochs": 1, "batch_size": 16, "repeats": 1},
+    params={**ENCODER.params, "epochs": 1, "batch_size": 16, "pooling": "mean", "repeats": 1},
 )
 LARGE = {"checkpoint": ROBERTA_LARGE, "layers": 20, "frozen": 8, "rank": 16, "learning_rate": 5e-4}
 SMALL = {"checkpoint": MINILM, "frozen": 0, "learning_rate": 1.5e-4}
@@ -31,5 +31,5 @@ BEST = (
     _entry("ei-oc", **SMALL),
     _entry("v-reg", **LARGE, repeats=3),
     _entry("v-oc", **LARGE, repeats=3),
-    best(ENCODER_NGRAMS, "e-c-encoder", "affect-e-c", **SMALL, epochs=2),
+    best(ENCODER_NGRAMS, "e-c-encoder", "affect-e-c", **SMALL, epochs=2, pooling="mean"),
 )

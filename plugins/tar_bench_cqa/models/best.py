@@ -34,6 +34,7 @@ BEST = (
         batch_size=16,
         max_length=96,
         frozen=2,
+        pooling="mean",
     ),
     best(SIMILARITY, "question-similarity", "cqa-b"),
 )

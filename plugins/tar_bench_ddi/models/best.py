@@ -34,6 +34,7 @@ SMALL_PAIRS = best(
     batch_size=16,
     learning_rate=1.5e-4,
     max_length=96,
+    pooling="mean",
 )
 
 BEST = (

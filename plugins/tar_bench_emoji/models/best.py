@@ -23,11 +23,20 @@ SMALL = best(
     frozen=0,
     epochs=1,
     learning_rate=2e-4,
+    pooling="mean",
 )
 
 BEST = (
     replace(SMALL, suite=None),
-    best(ENCODER_NGRAMS, "emoji-distilroberta", "emoji", frozen=2, epochs=1, learning_rate=1e-4),
+    best(
+        ENCODER_NGRAMS,
+        "emoji-distilroberta",
+        "emoji",
+        frozen=2,
+        epochs=1,
+        learning_rate=1e-4,
+        pooling="mean",
+    ),
     best(EMBEDDING_NGRAMS, "emoji-blend", "emoji-top5", "emoji-top10", layers=2),
     best(GAP_EMBEDDING, "gap-embedding", "emoji-placement"),
 )

@@ -12,5 +12,6 @@ BEST = (
         checkpoint=MINILM,
         frozen=0,
         learning_rate=1.5e-4,
+        pooling="mean",
     ),
 )
