@@ -169,8 +169,8 @@ MODELS = (
         "early on dev.",
         _INJAC_CNN,
         (
-            "It falls 0.044 short of the paper. The likely cause is the word vectors, its only "
-            "input, since the paper's sizes do no better on dev.",
+            "At the paper's sizes it falls 0.054 short of the paper. The likely cause is the word "
+            "vectors, its only input.",
         ),
     ),
     _injac(
@@ -191,7 +191,7 @@ MODELS = (
             *_INJAC_GRU,
             "The SVR has the departures of injac-svr. Since it is fitted on dev too, its weight is "
             "the dev score of a copy fitted on train alone.",
-            "It falls 0.030 short of the paper, and its members 0.027 on average. So the gap is "
+            "It falls 0.029 short of the paper, as its members do on average. So the gap is "
             "theirs, not the averaging's.",
         ),
         uses=("pretrained", "other-data"),
