@@ -63,11 +63,11 @@ class TextEncoder(LightningModel):
         head: Head | None = None,
         layers: int = 0,
         rank: int = 0,
-        pooling: str = "first+mean",
+        pooling: str = "auto",
     ) -> None:
         check_whole("rank", rank, 0)
         if pooling not in POOLINGS:
-            raise InputError(f"pooling must be {' or '.join(POOLINGS)}")
+            raise InputError(f"pooling must be one of {', '.join(POOLINGS)}")
         schedule = fine_tuning(epochs, learning_rate, batch_size)
         super().__init__(context, schedule, head or head_for(context.kind).as_scale())
         self.load = partial(Pretrained, checkpoint, max_length, dropout, layers)

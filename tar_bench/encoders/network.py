@@ -7,7 +7,9 @@ from tar_bench.encoders.pretrained import Pretrained
 from tar_bench.neural.batches import Batch, Example
 from tar_bench.neural.layers import mean_pool
 
-POOLINGS = "first+mean", "mean"
+POOLINGS = "auto", "first+mean", "mean"
+FEW_OUTPUTS = 2
+"""Up to here, first+mean does better on dev. With ten labels it learns more slowly."""
 LAYER_RATE = 5e-4
 """The learning rate at which a last layer that starts at zero gets far enough in 30 steps."""
 MAX_GAIN = 10
@@ -29,6 +31,8 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         self.pretrained = pretrained
+        if pooling == "auto":
+            pooling = "first+mean" if outputs <= FEW_OUTPUTS else "mean"
         self.reads_first = pooling == "first+mean" and "words" not in example
         states = (2 if self.reads_first else 1) + len(example.get("marks", ()))
         self.dense = nn.Linear(pretrained.width * states, outputs)

@@ -49,7 +49,7 @@ ENCODER = ModelSpec(
         "frozen": None,
         "layers": 0,
         "rank": 0,
-        "pooling": "first+mean",
+        "pooling": "auto",
     },
 )
 ENCODER_NGRAMS = replace(

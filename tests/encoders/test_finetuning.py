@@ -95,7 +95,7 @@ def test_the_encoder_learns_every_kind(case, checkpoint):
 def test_the_mean_alone_learns_too_and_no_other_pooling_is_taken(checkpoint):
     params = {**FAST, "checkpoint": checkpoint}
     assert_sound(toy_task(), ENCODER, CASES["label"][2], pooling="mean", **params)
-    with pytest.raises(InputError, match=r"pooling must be first\+mean or mean"):
+    with pytest.raises(InputError, match=r"one of auto, first\+mean, mean"):
         fitted(toy_task(), ENCODER, CASES["label"][2], pooling="max", **params)
 
 
@@ -111,6 +111,13 @@ def test_the_last_layer_starts_at_zero_and_outpaces_a_slow_encoder(rate, moved, 
     network(batch).sum().neg().backward()
     torch.optim.Adam([network.dense.bias], rate).step()
     torch.testing.assert_close(network(batch), torch.full((5, 1), moved), atol=0, rtol=1e-3)
+
+
+@pytest.mark.parametrize(("outputs", "states"), [(1, 2), (2, 2), (3, 1)])
+def test_by_default_only_a_layer_of_few_outputs_reads_the_first_state(outputs, states, checkpoint):
+    pretrained = Pretrained(checkpoint, 64)
+    network = Network(pretrained, {}, outputs, ENCODER.params["pooling"], 5e-5)
+    assert network.dense.in_features == states * pretrained.width
 
 
 @pytest.mark.parametrize("head", ["linear", "boosted"])
