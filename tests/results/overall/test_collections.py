@@ -97,7 +97,7 @@ def test_each_built_in_collection_ranks_several_models():
     ids = [ranking.collection.id for ranking in rankings]
     assert ids == ["general", "classification", "social-media", "pairs", "multilingual"]
     for ranking in rankings:
-        assert len(ranking.rows) >= (3 if ranking.collection.id == "multilingual" else 4)
+        assert len(ranking.rows) >= 4
         assert not ranking.left_out
 
 
