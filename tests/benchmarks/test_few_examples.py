@@ -97,7 +97,13 @@ SYSTEMS = {
     "minilm": partial(run_setfit, checkpoints.MINILM, checkpoints.MULTILINGUAL_MINILM),
     "mpnet": partial(run_setfit, checkpoints.MPNET, checkpoints.MULTILINGUAL_MPNET),
 }
-CASES = [(task, size, system) for task in LANGUAGES for size in SIZES for system in SYSTEMS]
+CASES = [
+    (task, size, system)
+    for task in LANGUAGES
+    for size in SIZES
+    for system in SYSTEMS
+    if system != "mpnet" or size == min(SIZES)  # its larger cases would take many hours
+]
 
 
 @pytest.mark.real_data
